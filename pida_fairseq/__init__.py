@@ -1,0 +1,26 @@
+"""Noise that looks like Vietnamese speech recognition output, for training translation models."""
+
+# Python imports this file at every start (see integrations/autoload.py), so it imports nothing, not even `typing`.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pida_fairseq.errors import PidaError
+    from pida_fairseq.noise.text import Noise
+    from pida_fairseq.noise.tokens import TokenNoise
+
+__all__ = ["Noise", "PidaError", "TokenNoise"]
+
+_HOMES = {
+    "Noise": ("noise.text", "Noise"),
+    "PidaError": ("errors", "PidaError"),
+    "TokenNoise": ("noise.tokens", "TokenNoise"),
+    "__version__": ("version", "VERSION"),
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from importlib import import_module
+
+    module, attribute = _HOMES[name]
+    return getattr(import_module(f"{__name__}.{module}"), attribute)

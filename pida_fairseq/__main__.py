@@ -1,0 +1,3 @@
+from pida_fairseq.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""What a recogniser gets wrong, and what that costs."""

@@ -1,0 +1,1 @@
+"""The `pida` command: one thin module a subcommand."""

@@ -1,0 +1,1 @@
+"""Cascaded evaluation: recognisers, translators, scores and significance."""

@@ -1,0 +1,1 @@
+"""Tables of the syllables that each syllable is heard as."""

@@ -1,0 +1,23 @@
+"""The words that a table covers, from wordfreq."""
+
+import math
+from collections import defaultdict
+
+from pida_fairseq.errors import require
+from pida_fairseq.vietnamese.spelling import word_key
+from pida_fairseq.vietnamese.syllable import compose, legal_syllables, parse
+
+
+def word_frequencies() -> dict[str, float]:
+    """The Zipf frequency of each word key in wordfreq's Vietnamese list, commonest first."""
+    shares: dict[str, float] = defaultdict(float)
+    for word, share in require("wordfreq", "tables").get_frequency_dict("vi").items():
+        if word.isalpha():
+            shares[word_key(word)] += share
+    return {key: round(math.log10(shares[key]) + 9, 2) for key in sorted(shares, key=lambda key: (-shares[key], key))}
+
+
+def syllable_inventory() -> tuple[list[str], int]:
+    """Every legal syllable, and how many of the first ones are in use: only those may be substitutes."""
+    in_use = [key for key in word_frequencies() if parse(key)]
+    return list(dict.fromkeys([*in_use, *map(compose, legal_syllables())])), len(in_use)

@@ -1,0 +1,101 @@
+"""The neighbour table and its file format."""
+
+import hashlib
+import json
+import zipfile
+import zlib
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pida_fairseq.errors import PidaError
+from pida_fairseq.files import FilePath, written_aside
+from pida_fairseq.vietnamese.spelling import word_key
+
+FORMAT = "pida-table"
+FORMAT_VERSION = 1
+NEIGHBOURS = 50
+MAX_BYTES = 1 << 28
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Each word's likeliest substitutes, best first."""
+
+    name: str
+    words: list[str]  # distinct word keys
+    neighbours: np.ndarray  # [word, rank] indices into `words`
+    scores: np.ndarray  # [word, rank]
+    provenance: dict[str, Any]
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return dict(zip(self.words, range(len(self.words)), strict=True))
+
+    @cached_property
+    def digest(self) -> str:
+        content = hashlib.sha256("\n".join(self.words).encode())
+        content.update(self.neighbours.astype("<i4").tobytes())
+        content.update(self.scores.astype("<f4").tobytes())
+        return content.hexdigest()[:8]
+
+    def ranked(self, word: str) -> list[tuple[str, float]]:
+        """The substitutes of `word` with their scores; none if the table lacks it."""
+        row = self.rows.get(word_key(word))
+        if row is None:
+            return []
+        return list(zip(map(self.words.__getitem__, self.neighbours[row].tolist()), self.scores[row].tolist()))  # noqa: B905
+
+    def save(self, path: FilePath) -> None:
+        header = {"format": FORMAT, "version": FORMAT_VERSION, "name": self.name, "provenance": self.provenance}
+        with written_aside(path) as aside, aside.open("wb") as stream:
+            np.savez_compressed(
+                stream,
+                header=np.frombuffer(json.dumps(header, ensure_ascii=False).encode(), np.uint8),
+                words=np.frombuffer("\n".join(self.words).encode(), np.uint8),
+                neighbours=self.neighbours.astype(np.min_scalar_type(len(self.words))),
+                scores=self.scores.astype(np.float32),
+            )
+
+    @classmethod
+    def read(cls, path: FilePath) -> "Table":
+        try:
+            with Path(path).open("rb") as stream:
+                with zipfile.ZipFile(stream) as archive:
+                    if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+                        raise PidaError(f"{path} unpacks to over 256 MiB, the limit for a table")
+                stream.seek(0)
+                return cls._from_arrays(np.load(stream, allow_pickle=False), path)
+        except PidaError:
+            raise
+        except _DAMAGE as error:
+            raise PidaError(
+                f"{path} is not a neighbour table, or is damaged ({error}); make one with pida build-table"
+            ) from error
+
+    @classmethod
+    def _from_arrays(cls, arrays: Any, path: FilePath) -> "Table":
+        header = json.loads(arrays["header"].tobytes())
+        if header["format"] != FORMAT:
+            raise ValueError("another format")
+        if header["version"] > FORMAT_VERSION:
+            raise PidaError(f"{path} is a version {header['version']} table; upgrade pida-fairseq to read it")
+        words = arrays["words"].tobytes().decode().split("\n")
+        neighbours, scores = arrays["neighbours"], arrays["scores"]
+        if not (neighbours.ndim == 2 and neighbours.shape == scores.shape and len(neighbours) == len(words)):
+            raise ValueError("its arrays differ in shape")
+        if neighbours.dtype.kind not in "iu" or not 0 <= neighbours.min() <= neighbours.max() < len(words):
+            raise ValueError("a neighbour is not in its word list")
+        if scores.dtype.kind != "f" or not np.isfinite(scores).all():
+            raise ValueError("a score is not a number")
+        return cls(str(header["name"]), words, neighbours, scores, dict(header["provenance"]))
+
+
+# What zipfile, numpy and json raise on a file that is cut short, altered or of another kind.
+_DAMAGE = (
+    OSError, EOFError, ValueError, LookupError, TypeError, AttributeError, RuntimeError, MemoryError,
+    zipfile.BadZipFile, zlib.error,
+)  # fmt: skip

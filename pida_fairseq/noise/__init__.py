@@ -1,0 +1,1 @@
+"""The noise channel and its two renderers."""

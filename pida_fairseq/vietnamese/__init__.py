@@ -1,0 +1,1 @@
+"""Vietnamese spelling and sound."""
