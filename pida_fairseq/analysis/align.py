@@ -1,0 +1,164 @@
+"""Align a hypothesis with its reference: fewest edits first, then the closest sounds."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from pida_fairseq.analysis.likeness import continuation_cost, distance, kind
+from pida_fairseq.analysis.pairs import Pair
+from pida_fairseq.analysis.words import normalised_words
+from pida_fairseq.errors import PidaError
+
+MAX_WORDS = 10_000
+# A wrong stretch with more ways to pair its words than this is not speech misheard, and is paired in order.
+_MAX_CHOICES = 1_000
+_MATCH = -1e6  # no gain in sound is worth losing a match
+
+
+class Event(NamedTuple):
+    """What became of one reference word."""
+
+    position: int
+    word: str
+    heard: tuple[str, ...]  # itself if right, none if deleted, several for a number or name heard as several words
+
+
+class Insertion(NamedTuple):
+    """A hypothesis word that belongs to no reference word."""
+
+    before: int  # the position of the reference word that follows
+    word: str
+
+
+@dataclass(frozen=True, slots=True)
+class Alignment:
+    reference: list[str]
+    hypothesis: list[str]
+    partners: list[int | None]  # for each reference word, the hypothesis word that it is paired with
+
+    @property
+    def substituted(self) -> list[tuple[str, str]]:
+        """The (said, heard) pairs that count as substitutions."""
+        heard = self.hypothesis
+        return [
+            (said, heard[at])
+            for said, at in zip(self.reference, self.partners, strict=True)
+            if at is not None and said != heard[at]
+        ]
+
+    @property
+    def substitutions(self) -> int:
+        return len(self.substituted)
+
+    @property
+    def deletions(self) -> int:
+        return self.partners.count(None)
+
+    @property
+    def insertions(self) -> int:
+        """The standard count, which takes in the further words of a number or name."""
+        return len(self.hypothesis) - len(self.reference) + self.deletions
+
+    def events(self) -> tuple[list[Event], list[Insertion]]:
+        """One event for each reference word, and the insertions that are left standing free."""
+        events: list[Event] = []
+        free: list[Insertion] = []
+        ends = iter([at for at in self.partners if at is not None] + [len(self.hypothesis)])
+        free += (Insertion(0, word) for word in self.hypothesis[: next(ends)])
+        for position, (word, at) in enumerate(zip(self.reference, self.partners, strict=True)):
+            if at is None:
+                events.append(Event(position, word, ()))
+                continue
+            end = next(ends)
+            stop = at + 1
+            if end > stop:
+                if word != self.hypothesis[at] and kind(word) != "syllable":
+                    stop = min(end, at + 2 * len(word) + 3)  # reading a word aloud takes no more; a loop does
+                free += (Insertion(position + 1, extra) for extra in self.hypothesis[stop:end])
+            events.append(Event(position, word, tuple(self.hypothesis[at:stop])))
+        return events, free
+
+    @property
+    def is_runaway(self) -> bool:
+        """Whether the recogniser looped or made text up: six free insertions or more, and one for every four words."""
+        limit = max(6, len(self.reference) / 4)
+        return self.insertions >= limit and len(self.events()[1]) >= limit
+
+
+def align(pair: Pair) -> Alignment:
+    """The counts of substitutions, deletions and insertions are jiwer's on the same normalised words."""
+    said, heard = normalised_words(pair.reference), normalised_words(pair.hypothesis)
+    if (longest := max(len(said), len(heard))) > MAX_WORDS:
+        raise PidaError(f"{pair.origin}: {longest:,} words, over the limit of {MAX_WORDS:,}; split it into sentences")
+    partners: list[int | None] = []
+    offset = 0
+    for start, end, heard_start, heard_end in _wrong_stretches(said, heard):
+        partners += range(len(partners) + offset, heard_start)
+        partners += (
+            at if at is None else heard_start + at for at in _pair(said[start:end], heard[heard_start:heard_end])
+        )
+        offset = heard_end - end
+    partners += range(len(partners) + offset, len(heard))
+    return Alignment(said, heard, partners)
+
+
+def _wrong_stretches(said: list[str], heard: list[str]) -> Iterator[tuple[int, int, int, int]]:
+    """The spans of `said` and `heard` between runs of matching words."""
+    held = None
+    start = heard_start = 0
+    for end, heard_end, length in Levenshtein.editops(said, heard).as_matching_blocks():
+        if end > start or heard_end > heard_start:
+            stretch = (start, end, heard_start, heard_end)
+            if held and _could_rematch(held, stretch, said, heard):
+                stretch = (held[0], end, held[2], heard_end)
+            elif held:
+                yield held
+            held = stretch
+        start, heard_start = end + length, heard_end + length
+    if held:
+        yield held
+
+
+def _could_rematch(left: tuple[int, ...], right: tuple[int, ...], said: list[str], heard: list[str]) -> bool:
+    """Whether the one word between two stretches has a twin in them that it could match at no extra cost."""
+    if right[0] - left[1] != 1:
+        return False
+    growth = [(span[3] - span[2]) - (span[1] - span[0]) for span in (left, right)]
+    if growth[0] * growth[1] < 0 or _choices(right[1] - left[0], right[3] - left[2]) > _MAX_CHOICES:
+        return False
+    longer = heard[left[2] : right[3]] if sum(growth) > 0 else said[left[0] : right[1]]
+    return any(growth) and longer.count(said[left[1]]) > 1
+
+
+def _choices(said: int, heard: int) -> int:
+    return min(said, heard) * (abs(said - heard) + 1)
+
+
+def _pair(said: list[str], heard: list[str]) -> list[int | None]:
+    """Pair every word of the shorter side, in order, so that the pairs sound most alike."""
+    if len(said) == len(heard) or not 0 < _choices(len(said), len(heard)) <= _MAX_CHOICES:
+        return [at if at < len(heard) else None for at in range(len(said))]
+    grows = len(heard) > len(said)
+    short, long = (said, heard) if grows else (heard, said)
+    spare = len(long) - len(short)
+    # best[n]: the cost and the places chosen so far, with n words of the longer side passed over.
+    best: list[tuple[float, tuple[int, ...]]] = [(float(passed), ()) for passed in range(spare + 1)]
+    for index, word in enumerate(short):
+        word_kind = kind(word) if grows else "syllable"
+        for passed in range(spare + 1):
+            other = long[index + passed]
+            cost = _MATCH if word == other else distance(word, other) if grows else distance(other, word)
+            choice = (best[passed][0] + cost, (*best[passed][1], index + passed))
+            if passed:
+                before, places = best[passed - 1]
+                before += 1.0 if long[places[-1]] == word else continuation_cost(word_kind, other)
+                if before <= choice[0]:
+                    choice = (before, places)
+            best[passed] = choice
+    places = best[spare][1]
+    if grows:
+        return list(places)
+    partner_of = {place: at for at, place in enumerate(places)}
+    return [partner_of.get(place) for place in range(len(said))]

@@ -1,0 +1,51 @@
+"""How far apart two words sound, for choosing among alignments with equally many edits."""
+
+import unicodedata
+from functools import lru_cache
+
+from rapidfuzz.distance import Levenshtein
+
+from pida_fairseq.vietnamese.ipa import pronounce
+from pida_fairseq.vietnamese.meaning import MEANINGFUL, NUMBER_WORDS
+from pida_fairseq.vietnamese.spelling import Kind, kind_of, word_key
+from pida_fairseq.vietnamese.syllable import parse
+
+_PART_WEIGHTS = (0.3, 0.1, 0.3, 0.15, 0.15)  # onset, glide, vowel, coda, tone
+_LETTERS_COMPARED = 40
+
+kind = lru_cache(maxsize=1 << 16)(kind_of)
+
+
+@lru_cache(maxsize=1 << 14)
+def _sounds(word: str) -> tuple[tuple[str, str], ...]:
+    """Each part of a syllable, as spelled and as spoken in Hanoi; nothing for another kind of word."""
+    syllable = parse(word)
+    return tuple(zip(syllable, pronounce(syllable), strict=True)) if syllable else ()
+
+
+def _bare_letters(word: str) -> bytes:
+    return unicodedata.normalize("NFD", word[:_LETTERS_COMPARED].replace("đ", "d")).encode("ascii", "ignore")
+
+
+@lru_cache(maxsize=1 << 16)
+def distance(said: str, heard: str) -> float:
+    """From 0, the same sound, to 1, nothing in common."""
+    said_parts, heard_parts = _sounds(said), _sounds(heard)
+    if said_parts and heard_parts:
+        total = 0.0
+        for weight, one, other in zip(_PART_WEIGHTS, said_parts, heard_parts, strict=True):
+            if one[0] != other[0]:
+                total += weight / 4 if one[1] == other[1] else weight
+        return total
+    if "number" in (kind(said), kind(heard)):
+        return 0.1 if all(kind(word) == "number" or word_key(word) in NUMBER_WORDS for word in (said, heard)) else 1.0
+    letters = _bare_letters(said), _bare_letters(heard)
+    shared = min(map(len, letters)) + 1  # a long name starts like the first syllable that it is heard as
+    return 0.8 * Levenshtein.normalized_distance(letters[0][:shared], letters[1][:shared])
+
+
+def continuation_cost(said: Kind, heard: str) -> float:
+    """How unlikely `heard` is as a further word for one spoken word of that kind; 1 if it cannot be."""
+    if said == "number":
+        return 0.0 if word_key(heard) in NUMBER_WORDS else 0.4 if word_key(heard) in MEANINGFUL else 0.6
+    return 1.0 if said == "syllable" else 0.3
