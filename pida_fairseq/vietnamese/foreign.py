@@ -1,0 +1,153 @@
+"""What a recogniser writes for a foreign word or an acronym. Each function gives weighted choices, likeliest first."""
+
+import re
+import zlib
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from pida_fairseq.vietnamese.frequency import zipf_frequencies
+from pida_fairseq.vietnamese.respelling import Words, latin_parts, respell
+from pida_fairseq.vietnamese.syllable import parse
+
+Alternatives = list[tuple[float, Words]]
+
+MAX_CHARACTERS = 48
+MAX_SPELLED_LETTERS = 10
+
+
+def _letter_names(names: str) -> dict[str, Words]:
+    letters = "abcdefghijklmnopqrstuvwxyzđ"
+    return {letter: tuple(name.split()) for letter, name in zip(letters, names.split(","), strict=True)}
+
+
+_VIETNAMESE_NAMES = _letter_names("a,bê,xê,đê,e,ép,gờ,hát,i,gi,ca,lờ,mờ,nờ,ô,pê,quy,rờ,ét,tê,u,vê,vê kép,ích,y,dét,đê")
+_ENGLISH_NAMES = _letter_names(
+    "ây,bi,xi,đi,i,ép,gi,ếch,ai,giây,cây,eo,em,en,âu,pi,kiu,a,ét,ti,diu,vi,đắp liu,ích,oai,dét,đê"
+)
+_NO_VOWEL = re.compile("[^aeiouy]+")
+_DOTTED = re.compile(r"[^\W\d](?:[.&][^\W\d])+")
+# Consonants that can open a word, then vowels, then consonants that can close one.
+_SAYABLE = re.compile(
+    "(?:[^aeiou]|[bcfgkps]l|[bcdfgkptw]r|[cgkprstwz]h|s[cfkmnpqtvw]|[dkt]w|kn|n[gh]|sch|s[cpt]r|[cpt]hr)?[aeiouy]"
+    "(?:.*[aeiouy])?(?:[hlrw]?[^aeiouy]?|n[cdgkt]|m[bp]|[cfps]t|[cgpst]h|[cs]k|sp|ff|ss|tt|zz|[nt]ch|ght|[tz]z)s?"
+)
+
+# Spellings that sound the same to a Vietnamese ear, where r and most consonants cannot end a syllable.
+_PLAINER = {"ph": "f", "ck": "k", "sch": "s", "sh": "s", "th": "t", "kh": "k", "gh": "g", "y": "i", "ou": "u"}
+_PLAINER |= {"ee": "i", "oo": "u", "ie": "i", "r": "", "h": "", "e": ""}
+_HARD_SPELLING = re.compile(
+    r"ph|ck|sch|[stkg]h|ou|ee|oo|ie$|(?<=[^aeiou])y(?![aeiou])|([^aeiou])\1|(?<=[aeiou])[rh](?![aeiouyr])"
+    r"|(?<=[aeiou][^aeiou])e$"
+)
+_ALIKE = dict(zip("abcdefgijklmnopqstuvwxyz", "epktipkezcnnmabkzdobvsis", strict=True))
+_SOUND_CLASSES = str.maketrans("pfvwtkqgzxjeyou", "bbbbdcccsssiioo", "h")
+_UNHEARD = re.compile(r"(?<=[aio])r(?![aio])|(?<=(\w))\1")
+_SOUND_KEY_LETTERS = 4
+_SYLLABLE_START = re.compile("(?<=[aeiouy])[^aeiouy]*?(?=(?:[cpst]h|[bcfgp][lr]|[dt]r|[^aeiouy])[aeiouy])")
+
+
+def _parts(word: str) -> list[str]:
+    return latin_parts(word) if len(word) <= MAX_CHARACTERS else []
+
+
+def _weighted(weights: Sequence[float], options: Iterable[Words]) -> Alternatives:
+    """Drop empty options and merge equal ones."""
+    merged: dict[Words, float] = {}
+    for weight, words in zip(weights, options, strict=True):
+        if words:
+            merged[words] = merged.get(words, 0.0) + weight
+    total = sum(merged.values())
+    return sorted([(weight / total, words) for words, weight in merged.items()], reverse=True)
+
+
+def _spell(letters: str, names: dict[str, Words]) -> Words:
+    return tuple(word for letter in letters for word in names[letter])
+
+
+def is_acronym(word: str) -> bool:
+    """Whether a word is said letter by letter: BBC, dna and U.S are, NASA and web are not."""
+    letters = "".join(_parts(word))
+    if not 0 < len(letters) <= MAX_SPELLED_LETTERS:
+        return False
+    if _NO_VOWEL.fullmatch(letters) or _DOTTED.fullmatch(word):
+        return True
+    if word.isupper() and len(letters) <= 3:
+        return True
+    return len(letters) <= (6 if word.isupper() else 4) and not word.istitle() and not _SAYABLE.fullmatch(letters)
+
+
+def spellings(word: str) -> Alternatives:
+    """Letter by letter: with Vietnamese letter names, with English ones, and as bare letters."""
+    letters = "đ".join("".join(_parts(part)) for part in word[: MAX_CHARACTERS + 1].lower().split("đ"))
+    if len(letters) > MAX_SPELLED_LETTERS or len(word) > MAX_CHARACTERS:
+        return []
+    options = _spell(letters, _VIETNAMESE_NAMES), _spell(letters, _ENGLISH_NAMES), tuple(letters)
+    return _weighted((0.4, 0.35, 0.25), options)
+
+
+def respellings(word: str) -> Alternatives:
+    """As legal Vietnamese syllables: feet is phít. A part with no vowel, as in Super-G, is spelled."""
+    ways: Sequence[Words] = ((), (), (), ())
+    for part in _parts(word):
+        said = respell(part)
+        if not said[0]:
+            english, vietnamese = _spell(part, _ENGLISH_NAMES), _spell(part, _VIETNAMESE_NAMES)
+            said = english, vietnamese, english, vietnamese
+        ways = [start + rest for start, rest in zip(ways, said, strict=True)] if ways[0] else said
+    return _weighted((0.4, 0.25, 0.2, 0.15), ways)
+
+
+def _sounds(text: str) -> str:
+    return _UNHEARD.sub("", text.translate(_SOUND_CLASSES))
+
+
+@cache
+def _familiar_words() -> dict[str, list[str]]:
+    """The foreign words of Vietnamese text by their first sounds, commonest first."""
+    words = [word for word in zipf_frequencies() if len(word) > 3 and word.isascii() and word.isalpha()]
+    familiar: dict[str, list[str]] = {}
+    for word, sounds in zip(words, _sounds(" ".join(words)).split(" "), strict=True):
+        familiar.setdefault(sounds[:_SOUND_KEY_LETTERS], []).append(word)
+    return familiar
+
+
+def _familiar(letters: str) -> str:
+    for word in _familiar_words().get(_sounds(letters)[:_SOUND_KEY_LETTERS], ()):
+        if word != letters and abs(len(word) - len(letters)) <= 2 and not parse(word):
+            return word
+    return ""
+
+
+def _plainer(letters: str) -> str:
+    return _HARD_SPELLING.sub(lambda found: found[1] or _PLAINER[found[0]], letters)
+
+
+def _one_sound_off(letters: str) -> str:
+    place = zlib.crc32(letters.encode()) % len(letters)
+    place -= place > 0 and letters[place] not in _ALIKE
+    return letters[:place] + _ALIKE.get(letters[place], "g") + letters[place + 1 :]
+
+
+def near_misses(word: str) -> Alternatives:
+    """One other word in Latin letters: a familiar one that starts alike, a plainer spelling, or one sound changed."""
+    letters = "".join(_parts(word))
+    if len(letters) < 2:
+        return []
+    written = word.lower()
+    misses = _familiar(letters), _plainer(letters), _one_sound_off(letters)
+    return _weighted((0.4, 0.4, 0.2), [(miss,) if miss and miss != written else () for miss in misses])
+
+
+def _halves(letters: str) -> Words:
+    cuts = [found.end() for found in _SYLLABLE_START.finditer(letters, 0, len(letters) - letters.endswith("e"))]
+    if not cuts:
+        return ()
+    cut = cuts[len(cuts) // 2]
+    return letters[:cut], letters[cut:]
+
+
+def split_misses(word: str) -> Alternatives:
+    """In pieces: cut at its hyphens or near its middle, as written and in a plainer spelling."""
+    parts = _parts(word)
+    pieces = _halves(parts[0]) if len(parts) == 1 else tuple(parts)
+    return _weighted((0.6, 0.4), (pieces, tuple([_plainer(piece) for piece in pieces])))
