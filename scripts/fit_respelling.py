@@ -25,7 +25,8 @@ Aligned = list[tuple[Window, str, str]]
 
 ROUNDS = 4
 MIN_COUNT = 2  # a context seen in one word alone would be a row of the list, not a statistic
-PRIOR_WEIGHT = 2.0
+PRIOR_WEIGHT = 4.0
+MIN_SHARE = 0.08  # rarer answers are mostly faults of alignment
 _CONSONANT = re.compile("ngh|[cgknpt]h|ng|tr|gi|[b-df-hj-np-tv-zđ]")
 _BORROWED_LETTERS = {"z": "d", "j": "gi", "f": "ph", "y": "d", "k": "c", "gh": "g", "ngh": "ng"}
 
@@ -67,13 +68,13 @@ def read_entries(path: Path) -> tuple[list[Entry], int]:
 
 
 def align(entry: Entry, score: Callable[[Window, str, str], float]) -> Aligned:
-    """Give each vowel group up to three syllables, in the way that scores best."""
+    """Give each vowel group at most one syllable more than it has letters, in the way that scores best."""
     letters, sounds = entry
     best: dict[int, tuple[float, Aligned]] = {0: (0.0, [])}
     for window in windows(letters):
         extended: dict[int, tuple[float, Aligned]] = {}
         for start, (total, path) in best.items():
-            for end in range(start, min(start + 3, len(sounds)) + 1):
+            for end in range(start, min(start + len(window[1]) + 1, len(sounds)) + 1):
                 onset, rhyme = sounds[start] if end > start else ("", "")
                 rhymes = " ".join((rhyme, *words_of(sounds[start + 1 : end])))
                 candidate = total + score(window, onset, rhymes)
@@ -103,21 +104,23 @@ def fit_table(examples: list[tuple[Words, str]]) -> dict[str, str]:
     shares: dict[str, dict[str, float]] = {}
     for level in reversed(range(len(examples[0][0]))):
         counts: dict[str, Counter[str]] = defaultdict(Counter)
-        wider = {}
+        wider: dict[str, Counter[Words]] = defaultdict(Counter)
         for contexts, answer in examples:
             counts[contexts[level]][answer] += 1
-            wider[contexts[level]] = contexts[level + 1 :]
+            wider[contexts[level]][contexts[level + 1 :]] += 1
         for context, answers in counts.items():
             if answers.total() < MIN_COUNT or context in shares:
                 continue
-            prior = next((shares[key] for key in wider[context] if key in shares), {})
+            usual_chain = wider[context].most_common(1)[0][0]
+            prior = next((shares[key] for key in usual_chain if key in shares), {})
             smoothed = Counter({answer: PRIOR_WEIGHT * share for answer, share in prior.items()})
             smoothed.update(answers)
             top = smoothed.most_common(8)
             shares[context] = {answer: count / smoothed.total() for answer, count in top}
-            best_two = f"{top[0][0]}|{top[:2][-1][0]}"
-            if best_two != look_up(table, wider[context]):
-                table[context] = best_two
+            likely = [answer for answer, share in shares[context].items() if share >= MIN_SHARE or answer == top[0][0]]
+            best = "|".join(likely[:3])
+            if any(best != look_up(table, chain) for chain in wider[context]):
+                table[context] = best
     return dict(sorted(table.items()))
 
 
@@ -166,6 +169,8 @@ def main() -> None:
     is_held_out = [zlib.crc32(letters[:5].encode()) % 10 == 0 for letters, _ in entries]
     held_out = [entry for entry, held in zip(entries, is_held_out, strict=True) if held]
     training = [entry for entry, held in zip(entries, is_held_out, strict=True) if not held]
+    if not held_out or not training:
+        parser.error("too few usable rows in foreign-words.csv; each must look like container,công-tê-nơ")
     print(f"{len(entries)} of {rows} rows are usable; {len(held_out)} are held out")
     for measure, value in accuracy(fit(training), held_out).items():
         print(f"{measure}: {value:.3f}")

@@ -7,6 +7,7 @@ from functools import cache
 
 from pida_fairseq.vietnamese.frequency import zipf_frequencies
 from pida_fairseq.vietnamese.respelling import Words, latin_parts, respell
+from pida_fairseq.vietnamese.spelling import fold
 from pida_fairseq.vietnamese.syllable import parse
 
 Alternatives = list[tuple[float, Words]]
@@ -24,8 +25,8 @@ _VIETNAMESE_NAMES = _letter_names("a,bê,xê,đê,e,ép,gờ,hát,i,gi,ca,lờ,m
 _ENGLISH_NAMES = _letter_names(
     "ây,bi,xi,đi,i,ép,gi,ếch,ai,giây,cây,eo,em,en,âu,pi,kiu,a,ét,ti,diu,vi,đắp liu,ích,oai,dét,đê"
 )
-_NO_VOWEL = re.compile("[^aeiouy]+")
-_DOTTED = re.compile(r"[^\W\d](?:[.&][^\W\d])+")
+_ALWAYS_SPELLED = re.compile("[^aeiouy]+|..?[jqv]")
+_DOTTED = re.compile(r"[^\W\d](?:[.&][^\W\d])+|\w\w&\w")
 # Consonants that can open a word, then vowels, then consonants that can close one.
 _SAYABLE = re.compile(
     "(?:[^aeiou]|[bcfgkps]l|[bcdfgkptw]r|[cgkprstwz]h|s[cfkmnpqtvw]|[dkt]w|kn|n[gh]|sch|s[cpt]r|[cpt]hr)?[aeiouy]"
@@ -40,14 +41,17 @@ _HARD_SPELLING = re.compile(
     r"|(?<=[aeiou][^aeiou])e$"
 )
 _ALIKE = dict(zip("abcdefgijklmnopqstuvwxyz", "epktipkezcnnmabkzdobvsis", strict=True))
-_SOUND_CLASSES = str.maketrans("pfvwtkqgzxjeyou", "bbbbdcccsssiioo", "h")
+_SOUND_CLASSES = str.maketrans("pftkqgzxjeyouw", "bvdcccsssiiooo", "h")
 _UNHEARD = re.compile(r"(?<=[aio])r(?![aio])|(?<=(\w))\1")
-_SOUND_KEY_LETTERS = 4
-_SYLLABLE_START = re.compile("(?<=[aeiouy])[^aeiouy]*?(?=(?:[cpst]h|[bcfgp][lr]|[dt]r|[^aeiouy])[aeiouy])")
+_SHARED_LETTERS, _SHARED_SOUNDS, _LENGTH_SLACK = 3, 4, 3
+_SYLLABLE_START = re.compile("[aeiouy][^aeiouy]*?(?=(?:[cpst]h|[bcfgp][lr]|[dt]r|[^aeiouy])[aeiouy])")
 
 
 def _parts(word: str) -> list[str]:
-    return latin_parts(word) if len(word) <= MAX_CHARACTERS else []
+    """Nothing for a word with a digit, which would be lost."""
+    if len(word) > MAX_CHARACTERS or (not word.isalpha() and any(map(str.isnumeric, word))):
+        return []
+    return latin_parts(word)
 
 
 def _weighted(weights: Sequence[float], options: Iterable[Words]) -> Alternatives:
@@ -56,6 +60,8 @@ def _weighted(weights: Sequence[float], options: Iterable[Words]) -> Alternative
     for weight, words in zip(weights, options, strict=True):
         if words:
             merged[words] = merged.get(words, 0.0) + weight
+    if len(merged) < 2:
+        return [(1.0, words) for words in merged]
     total = sum(merged.values())
     return sorted([(weight / total, words) for words, weight in merged.items()], reverse=True)
 
@@ -69,7 +75,7 @@ def is_acronym(word: str) -> bool:
     letters = "".join(_parts(word))
     if not 0 < len(letters) <= MAX_SPELLED_LETTERS:
         return False
-    if _NO_VOWEL.fullmatch(letters) or _DOTTED.fullmatch(word):
+    if _ALWAYS_SPELLED.fullmatch(letters) or _DOTTED.fullmatch(word):
         return True
     if word.isupper() and len(letters) <= 3:
         return True
@@ -78,9 +84,9 @@ def is_acronym(word: str) -> bool:
 
 def spellings(word: str) -> Alternatives:
     """Letter by letter: with Vietnamese letter names, with English ones, and as bare letters."""
-    letters = "đ".join("".join(_parts(part)) for part in word[: MAX_CHARACTERS + 1].lower().split("đ"))
-    if len(letters) > MAX_SPELLED_LETTERS or len(word) > MAX_CHARACTERS:
+    if not 0 < len("".join(_parts(word))) <= MAX_SPELLED_LETTERS:
         return []
+    letters = "đ".join("".join(latin_parts(part)) for part in fold(word).split("đ"))
     options = _spell(letters, _VIETNAMESE_NAMES), _spell(letters, _ENGLISH_NAMES), tuple(letters)
     return _weighted((0.4, 0.35, 0.25), options)
 
@@ -102,18 +108,20 @@ def _sounds(text: str) -> str:
 
 
 @cache
-def _familiar_words() -> dict[str, list[str]]:
-    """The foreign words of Vietnamese text by their first sounds, commonest first."""
+def _familiar_words() -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+    """The foreign words of Vietnamese text, commonest first, by their first letters and by their first sounds."""
     words = [word for word in zipf_frequencies() if len(word) > 3 and word.isascii() and word.isalpha()]
-    familiar: dict[str, list[str]] = {}
+    by_letters: dict[str, list[str]] = {}
+    by_sounds: dict[str, list[str]] = {}
     for word, sounds in zip(words, _sounds(" ".join(words)).split(" "), strict=True):
-        familiar.setdefault(sounds[:_SOUND_KEY_LETTERS], []).append(word)
-    return familiar
+        by_letters.setdefault(word[:_SHARED_LETTERS], []).append(word)
+        by_sounds.setdefault(sounds[:_SHARED_SOUNDS], []).append(word)
+    return by_letters, by_sounds
 
 
-def _familiar(letters: str) -> str:
-    for word in _familiar_words().get(_sounds(letters)[:_SOUND_KEY_LETTERS], ()):
-        if word != letters and abs(len(word) - len(letters)) <= 2 and not parse(word):
+def _familiar(letters: str, candidates: Iterable[str], taken: str = "") -> str:
+    for word in candidates:
+        if abs(len(word) - len(letters)) <= _LENGTH_SLACK and word not in (letters, taken) and not parse(word):
             return word
     return ""
 
@@ -129,13 +137,19 @@ def _one_sound_off(letters: str) -> str:
 
 
 def near_misses(word: str) -> Alternatives:
-    """One other word in Latin letters: a familiar one that starts alike, a plainer spelling, or one sound changed."""
+    """One other word in Latin letters: a plainer spelling, or a familiar word that starts alike."""
     letters = "".join(_parts(word))
     if len(letters) < 2:
         return []
-    written = word.lower()
-    misses = _familiar(letters), _plainer(letters), _one_sound_off(letters)
-    return _weighted((0.4, 0.4, 0.2), [(miss,) if miss and miss != written else () for miss in misses])
+    misspelled = _plainer(letters)
+    if misspelled == word.lower():
+        misspelled = _one_sound_off(letters)
+    by_letters, by_sounds = _familiar_words()
+    look_alikes = by_letters.get(letters[:_SHARED_LETTERS], ())
+    first = _familiar(letters, look_alikes)
+    second = _familiar(letters, by_sounds.get(_sounds(letters)[:_SHARED_SOUNDS], ()), first)
+    misses = misspelled, first, second or _familiar(letters, look_alikes, first)
+    return _weighted((0.5, 0.3, 0.2), [(miss,) if miss else () for miss in misses])
 
 
 def _halves(letters: str) -> Words:

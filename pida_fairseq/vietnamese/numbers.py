@@ -14,6 +14,7 @@ from pida_fairseq.vietnamese.units import CURRENCIES, SIGNS, Choices, then, unit
 MAX_READINGS = 8
 MAX_WORDS = 32
 _MAX_CHARACTERS = 48
+_MAX_PIECES = 8
 
 _NUMBER = r"[0-9]+(?:[.,][0-9]+)*"
 _DAY, _MONTH = "(0?[1-9]|[12][0-9]|3[01])", "(0?[1-9]|1[0-2])"
@@ -24,14 +25,17 @@ _ISO_DATE = re.compile(rf"({_YEAR.pattern})-{_MONTH}-{_DAY}")
 _DAY_MONTH = re.compile(f"{_DAY}/{_MONTH}")
 _MONTH_YEAR = re.compile(f"{_MONTH}/(19[0-9]{{2}}|20[0-9]{{2}})")
 _TIME = re.compile("([01]?[0-9]|2[0-4])[:hg]([0-5][0-9])(?::([0-5][0-9])|h|p|ph)?")
-_PHONE = re.compile(r"(?:0[0-9]|\+[1-9])(?:[-.]?[0-9]){7,13}|[0-9]+(?:-[0-9]+)+-[0-9]{3,}")
+_PHONE = re.compile(r"0[0-9](?:[-.]?[0-9]){7,11}|\+[1-9](?:-?[0-9]){8,13}|[0-9]+(?:-[0-9]+)+-[0-9]{3,}")
 _GROUPED = re.compile(r"([1-9][0-9]{0,2}([.,])[0-9]{3}(?:\2[0-9]{3})*)(?:(?!\2)([.,])([0-9]+))?")
 _DECIMAL = re.compile("([0-9]+)([.,])([0-9]+)")
 _AMOUNT = re.compile(f"([^0-9]*)({_NUMBER})-?([^0-9]*[23]?)")
 _SIGNED = re.compile(r"(\+/-|[<>]=|[-–−+±<>~≈≤≥#=])(.+)")
 _PAIR = re.compile("([^-–~]*[0-9][^-–~]*)[-–~]([^-–~]*[0-9][^-–~]*)")
+_ROMAN_RANGE = re.compile("([IVX]+)[-–]([IVX]+)")
 _HEIGHT = re.compile("([12])m([1-9][0-9])")
 _PIECE = re.compile(rf"({_NUMBER})|([^\W\d_]+)|(.)", re.DOTALL)
+# Numbers that would run into each other, or two marks in a row, of which one may be a minus.
+_CRAMMED = re.compile(r"[0-9][-–/][0-9]|\W\W")
 _POINTS = {",": [(1.0, "phẩy")], ".": [(0.6, "chấm"), (0.4, "phẩy")]}
 _TO = [(0.85, "đến"), (0.15, "tới")]
 # These are far more often doses and ratios than dates or times.
@@ -46,6 +50,7 @@ _ROMAN = {
 # How often a numeral or unit is a letter, a word or another abbreviation instead (IV is also "intravenous").
 _SHARE_AS_WRITTEN = {"I": 0.4, "V": 0.8, "X": 0.8, "IV": 0.5, "VI": 0.3, "XI": 0.2, "XXX": 0.8}
 _SHARE_AS_WRITTEN |= {"m": 0.15, "g": 0.2, "l": 0.4, "h": 0.4, "đ": 0.3, "ha": 0.4, "cc": 0.3, "ms": 0.6, "ng": 0.5}
+_SHARE_AS_WRITTEN |= dict.fromkeys(("GB", "KB", "KM", "MB", "IU", "ft"), 0.3)
 _UNITS_ONLY_AFTER_DIGITS = frozenset(("L", "W", "TB", "UI", "oF"))
 
 
@@ -65,13 +70,13 @@ def _year(digits: str) -> Choices:
     if not _YEAR.fullmatch(digits) or digits.endswith("000"):
         return _whole(digits)
     scripts = [(0.82, digits), (0.12, " ".join(digits))]
-    if digits[2] != "0":
+    if digits >= "19" and digits[2] != "0":
         scripts.append((0.06, f"{digits[0]} {digits[1]} {digits[2:]}"))
     return scripts
 
 
 def _decimals(point: str, digits: str) -> Choices:
-    as_number = _whole(digits) if len(digits) == 2 else []
+    as_number = _whole(digits) if len(digits) <= 3 else []
     return then(
         _POINTS[point], _either((0.6, as_number), (0.4, _digit_by_digit(digits))) if as_number else " ".join(digits)
     )
@@ -124,8 +129,11 @@ def _calendar(text: str) -> Choices:
     if found := _MONTH_YEAR.fullmatch(text):
         return then(_month(found[1]), "năm", _year(found[2]))
     if found := _DAY_MONTH.fullmatch(text):
-        is_score = found[2] == "10" and text[0] != "0" and int(found[1]) <= 10  # pain 7/10, sight 10/10
-        return [] if is_score else _date(found[1], found[2])
+        day, month = found.groups()
+        if text.startswith("0") or month.startswith("0") or int(day) > int(month):
+            return _date(day, month)
+        # 2/9 may be two patients in nine, and 7/10 is mostly a score.
+        return [] if month == "10" else _either((0.6, _date(day, month)), (0.4, _ratio(text)))
     if found := _TIME.fullmatch(text):
         return _time(*found.groups())
     return []
@@ -141,11 +149,10 @@ def _amount(text: str) -> Choices:
         return [] if unit else then(_number(number), CURRENCIES.get(currency, []))  # $10m is no length
     if unit == "%" and number.count(".") == 1 and _GROUPED.fullmatch(number):
         return []  # 1.125% is more likely a decimal
+    if unit == "h" and number.isdigit():
+        return then(str(int(number)), "giờ") if len(number) <= MAX_DIGITS else []
     if unit:
-        return then(
-            _number(number.lstrip("0") or "0") if unit == "h" and number.isdigit() else _number(number),
-            unit_names(unit),
-        )
+        return then(_number(number), unit_names(unit))
     return _year(number) if number.isdigit() else _number(number)
 
 
@@ -155,9 +162,9 @@ def _ratio(text: str) -> Choices:
     if len(parts) != 2 or ("⁄" in text and len(parts[0]) > 1):  # NFKC turns 1½ into 11⁄2
         return []
     top, bottom = parts
-    over = then(_amount(top), "trên", _amount(bottom))
+    over = then(_amount(top), "trên", _amount(bottom) or unit_names(bottom))
     if text in _FRACTIONS or "⁄" in text or re.fullmatch("1/10+", text):
-        return _either((0.85, then(_amount(top), "phần", "tư" if bottom == "4" else _number(bottom))), (0.15, over))
+        return _either((0.85, then(_amount(top), "phần", "tư" if bottom == "4" else _amount(bottom))), (0.15, over))
     return over
 
 
@@ -169,8 +176,12 @@ def _single(text: str) -> Choices:
 
 def _pair(left: str, right: str) -> Choices:
     """A range, or a score."""
+    if "/" in right and (left in _FRACTIONS) != (right in _FRACTIONS):
+        return []  # 1-1/2 is one and a half, and 30/4-1/5 holds no fraction
     if not (left.isdigit() and right.isdigit() and (left + right).isascii()):
         return then(_single(left), _TO, _single(right))
+    if (len(left) > 1 and left[0] == "0") or (len(left) == 3 and len(right) == 4 and right[-1] != "0"):
+        return []  # 01-05 is a date, and 555-1234 a telephone number
     if int(left) < int(right) or (_YEAR.fullmatch(left) and len(right) == 2 and left[2:] < right):
         return then(_amount(left), _TO, _amount(right))
     # Side by side, 10-6 would be sixteen.
@@ -178,30 +189,26 @@ def _pair(left: str, right: str) -> Choices:
 
 
 def _code(text: str) -> Choices:
-    """COVID-19, H5N1 or 1024x768: letters stay, and digits are read."""
+    """COVID-19, H5N1, p<0,05 or 1024x768: letters stay, and digits and signs are read."""
     pieces = _PIECE.findall(text)
-    if len(pieces) > 8 or not any(letters for _, letters, _ in pieces):
+    if len(pieces) > _MAX_PIECES or not text[0].isalnum() or _CRAMMED.search(text):
         return []
+    is_quantity = bool(pieces[0][0] or unit_names(pieces[0][1]))
     parts: list[Choices | str] = []
-    after_number = False
-    for place, (number, letters, mark) in enumerate(pieces):
-        if number:
-            if after_number:
-                return []
-            spelled = number.isdigit() and len(number) > 2 and place > 0 and pieces[place - 1][1].isupper()
-            parts.append(_either((0.6, _whole(number)), (0.4, _digit_by_digit(number))) if spelled else _number(number))
-        elif letters:
-            if not letters.isalpha():
-                return []
-            times = letters == "x" and after_number and place + 1 < len(pieces) and pieces[place + 1][0]
-            parts.append("nhân" if times else (after_number and letters.islower() and unit_names(letters)) or letters)
-        elif mark in "+×&":
-            parts.append(SIGNS[mark])
+    edge = ("", "", "")
+    for before, (number, letters, mark), after in zip([edge, *pieces], pieces, [*pieces[1:], edge], strict=False):
+        if number.isdigit() and len(number) > 2 and before[1].isupper():
+            parts.append(_either((0.6, _whole(number)), (0.4, _digit_by_digit(number))))
+        elif number:
+            parts.append(_number(number))
+        elif letters == "x" and before[0] and after[0]:
+            parts.append("nhân")
+        elif letters.isalpha():
+            parts.append((unit_names(letters) if is_quantity and before[0] and not after[0] else []) or letters)
         elif mark == "/":
-            parts.append("trên" if _HAS_DIGIT.match(text) else "")
-        elif mark not in "-–":
-            return []
-        after_number = bool(number) or (after_number and mark in ("-", "–", "/"))
+            parts.append("trên" if is_quantity else "")
+        elif mark not in ("-", "–"):
+            parts.append(SIGNS.get(mark, []))
     return then(*parts)
 
 
@@ -214,7 +221,7 @@ def _with_digits(text: str) -> Choices:
     if _PHONE.fullmatch(text) and not _calendar(text):
         return then("cộng" if text[0] == "+" else "", " ".join(_HAS_DIGIT.findall(text)))
     if text.isdigit() and text.isascii() and len(text) > 8 and not text.endswith("000"):
-        return _digit_by_digit(text)
+        return _either((0.7, _digit_by_digit(text)), (0.3, _whole(text)))
     if signed := _SIGNED.fullmatch(text):
         return then(SIGNS[signed[1]], _unsigned(signed[2]))
     return _unsigned("0" + text if text[0] == "." else text)
@@ -224,7 +231,9 @@ def _scripts(word: str) -> Choices:
     numeral = word.upper() if word.islower() and len(word) > 1 and not parse(word) else word
     if numeral in _ROMAN:
         word, scripts = numeral, [(1.0, str(_ROMAN[numeral]))]
-    elif word in SIGNS and word not in "-–#":
+    elif (ends := _ROMAN_RANGE.fullmatch(word)) and 0 < _ROMAN.get(ends[1], 0) < _ROMAN.get(ends[2], 0):
+        return then(str(_ROMAN[ends[1]]), _TO, str(_ROMAN[ends[2]]))
+    elif word in SIGNS and word not in ("-", "–", "#"):
         return SIGNS[word]
     elif word in _UNITS_ONLY_AFTER_DIGITS:
         return []

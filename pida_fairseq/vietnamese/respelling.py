@@ -10,31 +10,42 @@ import unicodedata
 from functools import cache, lru_cache
 
 from pida_fairseq.files import DATA
+from pida_fairseq.vietnamese.frequency import zipf, zipf_frequencies
+from pida_fairseq.vietnamese.meaning import NEVER_CREATED
 from pida_fairseq.vietnamese.syllable import STOPS, Syllable, compose, parse
 
 MODEL = DATA / "respelling.json"
 
 # Consonants before, vowels, consonants after, next vowels. "^" marks the start of the word and "$" its end.
+# After a final e, the next vowels are "<" and the vowels before it.
 Window = tuple[str, str, str, str]
-# "onsets" or "rhymes", then context, then the best and the second-best answer with "|" between.
+# "onsets" or "rhymes", then context, then the likely answers, best first, with "|" between.
 Model = dict[str, dict[str, str]]
 Words = tuple[str, ...]
 
-_VOWEL_GROUP = re.compile("((?:[aeiou]|y(?![aeiou]))+(?:[wy](?![aeiou]))?)")
+_VOWEL_GROUP = re.compile("(w?(?:[aeiou]|y(?![aeiou]))+(?:[wy](?![aeiou]))?)")
 _NOT_A_LETTER = re.compile("[^a-z]+")
 _WITHOUT_DECOMPOSITION = str.maketrans(
     {"đ": "d", "ð": "d", "ø": "o", "ł": "l", "ı": "i", "ß": "ss", "æ": "ae", "œ": "oe", "þ": "th", "'": "", "’": ""}
 )
 _MARKS = re.compile("[\u0300-\u036f]")
 
+# Reading letter for letter, as one who knows no English would.
 _CONSONANT = re.compile("sch|[cgknpst]h|ng|tr|ck|.")
 _LETTER_ONSETS = dict(pair.split(":") for pair in "sch:s sh:s gh:g ck:c k:c q:c d:đ f:ph j:gi z:d y:d w:v p:b".split())
 _LETTER_CODAS = {letter: pair[-1] for pair in "bfpv:p cgkqx:c dstz:t ln:n m:m".split() for letter in pair[:-2]}
 _LETTER_VOWELS = dict(
-    pair.split(":") for pair in "e:ê o:ô y:i ee:i oo:u ou:u ai:ai ay:ay ey:ây ei:ây oi:oi oy:oi au:au ao:ao".split()
+    pair.split(":") for pair in "e:ê o:ô y:i ee:i oo:u ou:u ey:ây ei:ây oy:oi ua:oa ue:uê ui:uy".split()
 )
-_LETTER_VOWEL = re.compile("ee|oo|ou|[aeo][iy]|a[uo]|[aeiouy]")
+_LETTER_VOWEL = re.compile("ee|oo|ou|u[aei]|[aeo][iy]|a[uo]|[aeiouy]")
 _NEAREST_VOWEL = {"ă": "a", "â": "ơ", "oo": "o", "iê": "i", "uô": "u", "ươ": "ơ", "ư": "ơ"}
+# For the onset, glide, vowel and coda: sounds that may stand for one foreign sound. "-" is none.
+_CLOSE_SOUNDS = (
+    "b:p p:b x:s s:x d:gi gi:d g:gi r:g v:ph c:kh t:th th:t tr:ch ch:tr",
+    "w:-",
+    "a:ă ă:a â:ă â:a â:ơ e:ê ê:e ê:i o:ô ô:o ơ:a u:ô oo:o",
+    "n:ng n:nh ng:n nh:n t:c c:t ch:t ch:c p:t",
+)
 
 
 def latin_parts(word: str) -> list[str]:
@@ -52,8 +63,8 @@ def windows(letters: str) -> list[Window]:
     if len(cut) == 1:
         return []
     following = [*cut[3::2], ""]
-    if len(following) > 1 and cut[-1] in ("$", "s$"):  # a final e or es changes the vowel before it
-        following[-2] += "$"
+    if len(following) > 1 and cut[-1] in ("$", "s$"):  # a final e and the vowel before it depend on each other
+        following[-2:] = following[-2] + "$", "<" + cut[-4]
     return list(zip(cut[:-1:2], cut[1::2], cut[2::2], following, strict=True))
 
 
@@ -75,8 +86,8 @@ def rhyme_contexts(window: Window) -> Words:
     before, vowels, after, following = window
     return (
         f"{before[-2:]} {vowels} {after} {following}",
-        f"{before[-1:]}_ {vowels} {after}",
         f"{vowels} {after} {following}",
+        f"{before[-1:]}_ {vowels} {after}",
         f"{vowels} {after}",
         f"{vowels} {after[:2]}_",
         f"{vowels} {after[:1]}_",
@@ -90,7 +101,7 @@ def look_up(table: dict[str, str], contexts: Words) -> str:
     for context in contexts:
         if context in table:
             return table[context]
-    return "|"
+    return ""
 
 
 @lru_cache(maxsize=1 << 14)
@@ -135,18 +146,41 @@ def _letter_rhymes(vowels: str, after: str) -> str:
     return " ".join(rhymes)
 
 
+@lru_cache(maxsize=1 << 13)
+def _common_neighbours(word: str) -> Words:
+    """The words in use that are one close sound away, commonest first."""
+    syllable = parse(word)
+    if not syllable:
+        return ()
+    found = []
+    for field, pairs, sound in zip(Syllable._fields, _CLOSE_SOUNDS, syllable, strict=False):
+        for pair in pairs.split():
+            if pair.startswith(sound + ":"):
+                found.append(compose(syllable._replace(**{field: pair.partition(":")[2].strip("-")})))
+    in_use = [other for other in found if other in zipf_frequencies() and parse(other) and other not in NEVER_CREATED]
+    return tuple(sorted(in_use, key=zipf, reverse=True))
+
+
+def _fresh(words: Words, taken: Words) -> Words:
+    """Move the first syllable to a neighbour if it is no word, or another guess has it already."""
+    if words and (words[0] in taken or words[0] not in zipf_frequencies()):
+        for other in _common_neighbours(words[0]):
+            if other not in taken:
+                return other, *words[1:]
+    return words
+
+
 def say(window: Window, model: Model) -> tuple[Words, Words, Words, Words]:
-    """One vowel group in four ways: the best guess, letter for letter, the second guess, and the two crossed."""
-    onset, other_onset = look_up(model["onsets"], onset_contexts(window)).split("|")
-    rhyme, other_rhyme = look_up(model["rhymes"], rhyme_contexts(window)).split("|")
+    """One vowel group in four ways: the best guess, letter for letter, the second guess, and a common word near it."""
+    onsets = look_up(model["onsets"], onset_contexts(window)).split("|")
+    rhyme, *other_rhymes = look_up(model["rhymes"], rhyme_contexts(window)).split("|")
     before, vowels, after, _ = window
-    letter_onset = _letter_onset(before)
-    return (
-        join(onset, rhyme),
-        join(letter_onset, _letter_rhymes(vowels, after)),
-        join(onset.rpartition(" ")[2], other_rhyme),
-        join(other_onset if letter_onset == onset else letter_onset, rhyme),
-    )
+    letter_rhyme = _letter_rhymes(vowels, after)
+    second_rhyme = next((other for other in other_rhymes if other != letter_rhyme), rhyme)
+    best = join(onsets[0], rhyme)
+    literal = join(_letter_onset(before + "w" * (vowels[0] == "w")), letter_rhyme)
+    second = _fresh(join(onsets[0].rpartition(" ")[2], second_rhyme), ())
+    return best, literal, second, _fresh(join(onsets[-1].rpartition(" ")[2], rhyme), best + literal + second)
 
 
 @cache

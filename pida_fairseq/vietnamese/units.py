@@ -1,5 +1,7 @@
 """What speakers say for units, currencies and signs."""
 
+from pida_fairseq.vietnamese.syllable import parse
+
 Choices = list[tuple[float, str]]
 
 
@@ -38,10 +40,12 @@ _UNITS |= {
 }
 # Safe only after a slash: 1980s is no time span.
 _DIVISORS = _UNITS | _table("s = giây; s2 = giây bình phương; min = phút")
+_DIVISORS |= {word: [(1.0, word)] for word in "giây phút giờ ngày tuần tháng năm lần lít người".split()}
 SIGNS = _table(
     """- – − = âm / trừ; + = cộng; ± +/- = cộng trừ; < = nhỏ hơn / dưới; > = lớn hơn / trên; ~ ≈ = khoảng / xấp xỉ;
-    ≤ <= = nhỏ hơn hoặc bằng; ≥ >= = lớn hơn hoặc bằng; # = số; × = nhân; ÷ = chia; & = và; = = bằng"""
-)
+    ≤ <= = nhỏ hơn hoặc bằng; ≥ >= = lớn hơn hoặc bằng; # = số; × = nhân; ÷ = chia; & = và;
+    v.v = vân vân"""
+) | {"=": [(1.0, "bằng")]}
 
 
 def then(*parts: Choices | str) -> Choices:
@@ -54,12 +58,16 @@ def then(*parts: Choices | str) -> Choices:
 
 
 def unit_names(symbol: str) -> Choices:
-    """How `mg`, `mg/kg` or `mg/kg/ngày` is said; nothing for anything else."""
+    """How `mg`, `mg/kg/ngày` or `lần/phút` is said; nothing for anything else."""
     first, *divisors = symbol.split("/")
-    if first not in _UNITS or len(divisors) > 2:
+    if first in _UNITS:
+        said = _UNITS[first]
+    elif divisors and parse(first) and divisors[0] in _DIVISORS:
+        said = [(1.0, first)]
+    else:
         return []
-    said = _UNITS[first]
     for divisor in divisors:
-        is_word = divisor.isalpha() and divisor.islower()
-        said = then(said, "trên", _DIVISORS[divisor][:1] if divisor in _DIVISORS else [(1.0, divisor)] * is_word)
+        if divisor not in _DIVISORS and not parse(divisor):
+            return []
+        said = then(said, "trên", _DIVISORS[divisor][:1] if divisor in _DIVISORS else divisor)
     return said
