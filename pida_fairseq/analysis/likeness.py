@@ -23,6 +23,11 @@ def _sounds(word: str) -> tuple[tuple[str, str], ...]:
     return tuple(zip(syllable, pronounce(syllable), strict=True)) if syllable else ()
 
 
+def _is_numeral(word: str) -> bool:
+    """`km2` holds a digit, but its reading does not start with a number word."""
+    return kind(word) == "number" and not word[0].isalpha()
+
+
 def _bare_letters(word: str) -> bytes:
     return unicodedata.normalize("NFD", word[:_LETTERS_COMPARED].replace("đ", "d")).encode("ascii", "ignore")
 
@@ -37,8 +42,8 @@ def distance(said: str, heard: str) -> float:
             if one[0] != other[0]:
                 total += weight / 4 if one[1] == other[1] else weight
         return total
-    if "number" in (kind(said), kind(heard)):
-        return 0.1 if all(kind(word) == "number" or word_key(word) in NUMBER_WORDS for word in (said, heard)) else 1.0
+    if _is_numeral(said) or _is_numeral(heard):
+        return 0.1 if all(_is_numeral(word) or word_key(word) in NUMBER_WORDS for word in (said, heard)) else 1.0
     letters = _bare_letters(said), _bare_letters(heard)
     shared = min(map(len, letters)) + 1  # a long name starts like the first syllable that it is heard as
     return 0.8 * Levenshtein.normalized_distance(letters[0][:shared], letters[1][:shared])

@@ -9,6 +9,7 @@ from pida_fairseq.files import DATA, FilePath
 from pida_fairseq.neighbours.table import Table
 
 SHIPPED = ("confusion", "features")
+NAMES = (*SHIPPED, "frequent", "xphonebert")
 
 
 def shipped_path(name: str) -> Path:
@@ -16,7 +17,11 @@ def shipped_path(name: str) -> Path:
 
 
 @cache
-def _shipped(name: str) -> Table:
+def _built_in(name: str) -> Table:
+    if name == "frequent":
+        from pida_fairseq.neighbours import frequent
+
+        return frequent.build()
     return Table.read(shipped_path(name))
 
 
@@ -24,8 +29,12 @@ def load_table(table: FilePath | Table) -> Table:
     if isinstance(table, Table):
         return table
     name = os.fspath(table)
-    if name in SHIPPED:
-        return _shipped(name)
+    if name == "xphonebert":
+        from pida_fairseq.neighbours.xphonebert_cache import cached_table
+
+        return cached_table()
+    if name in NAMES:
+        return _built_in(name)
     if not Path(name).is_file():
-        raise PidaError(f"no table {name!r}: give {', '.join(SHIPPED)} or a file made by pida build-table")
+        raise PidaError(f"no table {name!r}: give {', '.join(NAMES)} or a file made by pida build-table")
     return Table.read(name)

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 
 from pida_fairseq.errors import require
+from pida_fairseq.vietnamese.frequency import zipf_frequencies
 from pida_fairseq.vietnamese.spelling import word_key
 from pida_fairseq.vietnamese.syllable import compose, legal_syllables, parse
 
@@ -19,5 +20,5 @@ def word_frequencies() -> dict[str, float]:
 
 def syllable_inventory() -> tuple[list[str], int]:
     """Every legal syllable, and how many of the first ones are in use: only those may be substitutes."""
-    in_use = [key for key in word_frequencies() if parse(key)]
+    in_use = [key for key in zipf_frequencies() if parse(key)]
     return list(dict.fromkeys([*in_use, *map(compose, legal_syllables())])), len(in_use)

@@ -1,0 +1,71 @@
+"""The log-linear part of the `confusion` encoder: a score for every (said, heard) pair of syllables."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from pida_fairseq.vietnamese.frequency import zipf
+from pida_fairseq.vietnamese.syllable import STOPS, parse
+
+# The weights open with one for each set of parts that can differ, and one for how common the heard syllable is.
+_PARTS = 5
+_PATTERNS = 1 << _PARTS
+_FREQUENCY = _PATTERNS
+# Hearing x as y is evidence for hearing y as x, at this discount.
+_SYMMETRY = 0.5
+_TYPICAL_ZIPF = 4.5
+
+
+def _views(word: str) -> tuple[object, ...]:
+    """The ways of grouping syllables. Each has a matrix of weights, said group by heard group."""
+    syllable = parse(word)
+    assert syllable is not None
+    onset, glide, vowel, coda, tone = syllable
+    return (*syllable, (glide, vowel, coda), (onset, glide), (tone, coda in STOPS), int(2 * zipf(word)))
+
+
+class Features:
+    """Scores rows of `words` against the `candidates` among them. The score is linear in the weights."""
+
+    def __init__(self, words: Sequence[str], candidates: np.ndarray) -> None:
+        self._candidates = candidates
+        self._groups = []
+        for view in zip(*map(_views, words), strict=True):
+            numbers = {group: number for number, group in enumerate(sorted(set(view)))}
+            self._groups.append(np.array([numbers[group] for group in view], np.uint8))
+        self._sizes = [int(groups.max()) + 1 for groups in self._groups]
+        one_hot = [np.eye(size)[groups[candidates]] for groups, size in zip(self._groups, self._sizes, strict=True)]
+        frequency = [zipf(words[row]) - _TYPICAL_ZIPF for row in candidates]
+        self._heard = np.column_stack([*one_hot, frequency]).astype(np.float32)
+        self.size = _FREQUENCY + 1 + sum(size * size for size in self._sizes)
+
+    def patterns(self, rows: np.ndarray) -> np.ndarray:
+        """For each row and candidate, a bit for each part that differs."""
+        bits = np.zeros((len(rows), len(self._candidates)), np.uint8)
+        for part, groups in enumerate(self._groups[:_PARTS]):
+            bits |= (groups[rows, None] != groups[self._candidates]).view(np.uint8) << part
+        return bits
+
+    def scores(self, weights: np.ndarray, rows: np.ndarray, patterns: np.ndarray) -> np.ndarray:
+        said = [matrix[groups[rows]] + _SYMMETRY * matrix.T[groups[rows]] for groups, matrix in self._matrices(weights)]
+        queries = np.column_stack([*said, np.full(len(rows), weights[_FREQUENCY])]).astype(np.float32)
+        by_pattern = weights[:_PATTERNS].astype(np.float32)
+        by_pattern[0] = -np.inf  # a syllable is not its own substitute
+        return queries @ self._heard.T + by_pattern.take(patterns)
+
+    def totals(self, counts: np.ndarray, rows: np.ndarray, patterns: np.ndarray) -> np.ndarray:
+        """How much of `counts` falls on each weight: the gradient of the sum of `counts` times `scores`."""
+        totals = np.zeros(self.size)
+        totals[:_PATTERNS] = np.bincount(patterns.ravel(), counts.ravel(), _PATTERNS)
+        *by_view, frequency = np.split(counts @ self._heard, np.cumsum(self._sizes), axis=1)
+        totals[_FREQUENCY] = frequency.sum()
+        for (groups, matrix), heard in zip(self._matrices(totals), by_view, strict=True):
+            np.add.at(matrix, groups[rows], heard.astype(float))
+            matrix += _SYMMETRY * matrix.T
+        return totals
+
+    def _matrices(self, weights: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        start = _FREQUENCY + 1
+        for groups, size in zip(self._groups, self._sizes, strict=True):
+            yield groups, weights[start : start + size * size].reshape(size, size)
+            start += size * size

@@ -1,0 +1,87 @@
+"""Rebuild the shipped `confusion` table and the model behind it, or cross-validate their design.
+
+python scripts/build_confusion.py DATA [--cross-validate]
+
+DATA/asr holds lsvsc.*.tsv and fleurs-dev.*.tsv. The FLEURS test set is never read.
+"""
+
+import argparse
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+
+from table_recall import print_header, print_recall, ranks, substitutions
+
+from pida_fairseq.analysis.align import Alignment, align
+from pida_fairseq.analysis.mishearings import count_mishearings
+from pida_fairseq.analysis.pairs import read_pairs
+from pida_fairseq.neighbours.catalogue import load_table, shipped_path
+from pida_fairseq.neighbours.confusion import SHIPPED_MODEL, Counts, Model, adapt, build
+from pida_fairseq.vietnamese.frequency import zipf_frequencies
+
+Corpus = dict[str, list[Alignment]]  # by recogniser; every recogniser has the same sentences in the same order
+FOLDS = 3
+
+
+def read_corpus(data: Path, name: str) -> Corpus:
+    paths = sorted(data.glob(f"asr/{name}.*.tsv"))
+    if not paths:
+        raise SystemExit(f"no {name}.*.tsv in {data / 'asr'}")
+    return {path.stem: [align(pair) for pair in read_pairs(path)] for path in paths}
+
+
+def part(corpus: Corpus, keep: Callable[[int], bool]) -> Corpus:
+    return {name: [row for number, row in enumerate(rows) if keep(number)] for name, rows in corpus.items()}
+
+
+def counts_of(corpus: Corpus) -> Counts:
+    """Character models write syllables that nobody uses, and the shipped table should not offer those."""
+    counts = count_mishearings(row for rows in corpus.values() for row in rows)
+    return {pair: count for pair, count in counts.items() if pair[1] in zipf_frequencies()}
+
+
+def fit_lsvsc(corpus: Corpus) -> Model:
+    """Plenty of data sets the weights. Its pairs repeat over nine recognisers and follow its topics: smooth hard."""
+    return adapt(Model(), counts_of(corpus), stiffness=1.5, smoothing=200)
+
+
+def add_fleurs(model: Model, corpus: Corpus) -> Model:
+    """Strong recognisers, but few speakers: move only part of the way."""
+    return adapt(model, counts_of(corpus), stiffness=15, smoothing=15)
+
+
+def cross_validate(lsvsc: Corpus, fleurs: Corpus) -> None:
+    def is_held_out(number: int) -> bool:
+        return number // 100 % 5 == 0  # in runs, since neighbouring utterances share a recording
+
+    base = fit_lsvsc(part(lsvsc, lambda number: not is_held_out(number)))
+    held_out = substitutions(row for rows in part(lsvsc, is_held_out).values() for row in rows)
+    fixed = {"features": load_table("features"), "LSVSC only": build(base, {})}
+    found: dict[tuple[str, str], list[float]] = defaultdict(list)
+    for fold in range(FOLDS):
+        training = part(fleurs, lambda number: number % FOLDS != fold)  # noqa: B023
+        tables = {**fixed, "LSVSC, then FLEURS": build(add_fleurs(base, training), {})}
+        tests = {name: substitutions(rows[fold::FOLDS]) for name, rows in fleurs.items()}
+        for corpus, pairs in {**tests, "lsvsc": held_out[fold::FOLDS]}.items():
+            for name, table in tables.items():
+                found[corpus, name] += ranks(table, pairs)
+    print_header()
+    for (corpus, name), places in found.items():
+        print_recall(corpus, name, places)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--cross-validate", action="store_true", help="report held-out recall, and write nothing")
+    args = parser.parse_args()
+    lsvsc, fleurs = read_corpus(args.data, "lsvsc"), read_corpus(args.data, "fleurs-dev")
+    if args.cross_validate:
+        cross_validate(lsvsc, fleurs)
+        return
+    add_fleurs(fit_lsvsc(lsvsc), fleurs).save(SHIPPED_MODEL)
+    build(Model.shipped(), {"fitted on": [*lsvsc, *fleurs]}).save(shipped_path("confusion"))
+
+
+if __name__ == "__main__":
+    main()
