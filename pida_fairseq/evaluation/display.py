@@ -24,6 +24,35 @@ def format_scores(summaries: Sequence[Summary]) -> str:
     return f"{_table(headers + _FIDELITY_HEADERS, rows)}\n\n{_footnotes(summaries[0], 'system')}"
 
 
+def format_cascade(summaries: Sequence[Summary], wer: Mapping[str, float]) -> str:
+    """For each metric, a row a translator with the inputs across. Then numbers and negations."""
+    if not summaries:
+        return _table(["recogniser", "WER"], [[name, f"{rate:.2%}"] for name, rate in wer.items()])
+    fidelity = [[summary["translator"], summary["input"], *_fidelity(summary)] for summary in summaries]
+    return "\n\n".join(
+        [
+            *(_metric_table(summaries, wer, metric) for metric in summaries[0]["signatures"]),
+            _table(["translator", "input", *_FIDELITY_HEADERS], fidelity),
+            "gap: what a translator loses against clean input; closed: its gain over the first one, as a share of "
+            f"that one's gap\n{_footnotes(summaries[0], 'translator')}",
+        ]
+    )
+
+
+def _metric_table(summaries: Sequence[Summary], wer: Mapping[str, float], metric: str) -> str:
+    headers = [LABELS[metric], summaries[0]["input"]]
+    for name, rate in wer.items():
+        headers += [f"{name}\nWER {rate:.2%}", "gap", "closed"]
+    rows: dict[str, list[str]] = {}
+    for summary in summaries:
+        row = rows.setdefault(summary["translator"], [summary["translator"]])
+        row.append(f"{summary[metric]:.2f}{_star(summary[f'p_{metric}'])}")
+        if summary["input"] in wer:
+            closed = summary[f"{metric}_gap_closed"]
+            row += [f"{summary[f'{metric}_gap']:.2f}", "" if closed is None else f"{closed:.0%}"]
+    return _table(headers, list(rows.values()))
+
+
 def _score_and_p(summary: Summary, metric: str) -> tuple[str, str]:
     low, high = summary[f"{metric}_interval"]
     p = summary[f"p_{metric}"]

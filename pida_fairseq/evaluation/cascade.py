@@ -1,0 +1,123 @@
+"""Audio to transcripts to translations to scores, for several recognisers and translators."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from pida_fairseq.analysis.align import align
+from pida_fairseq.analysis.pairs import Pair
+from pida_fairseq.errors import PidaError
+from pida_fairseq.evaluation.fairseq_translator import FairseqTranslator
+from pida_fairseq.evaluation.huggingface_translator import HuggingFaceTranslator
+from pida_fairseq.evaluation.manifest import Utterance, write_table
+from pida_fairseq.evaluation.models import PretrainedFiles, Settings
+from pida_fairseq.evaluation.recogniser import transcribe
+from pida_fairseq.evaluation.scores import Scores, score_systems
+from pida_fairseq.evaluation.translator import Translator, translate
+
+CLEAN = "clean"
+CACHE = "cache.sqlite"
+
+Texts = dict[str, list[str]]  # for each recogniser, or for the clean text, a line an utterance
+
+
+def find_translator(name: str) -> Path | PretrainedFiles:
+    """A file is a fairseq checkpoint; anything else is a Hugging Face model."""
+    if Path(name).is_file():
+        return Path(name)
+    if name.endswith(".pt"):
+        raise PidaError(f"cannot read {name}: no such file; name a fairseq checkpoint or a Hugging Face model")
+    return PretrainedFiles(name)
+
+
+def recognise_all(
+    utterances: Sequence[Utterance], recognisers: Mapping[str, PretrainedFiles], settings: Settings, output: Path
+) -> Texts:
+    paths = [utterance.audio for utterance in utterances if utterance.audio]
+    if recognisers and len(paths) < len(utterances):
+        number = next(number for number, utterance in enumerate(utterances, 1) if not utterance.audio)
+        raise PidaError(f"row {number} of the test set has no audio; fill its audio column, or give --transcripts")
+    return {name: transcribe(files, paths, settings, output / CACHE, name) for name, files in recognisers.items()}
+
+
+def translate_all(
+    utterances: Sequence[Utterance],
+    transcripts: Texts,
+    translators: Mapping[str, Path | PretrainedFiles],
+    settings: Settings,
+    output: Path,
+) -> dict[str, Texts]:
+    """Each translator's output for the clean text and for every recogniser. One model is in memory at a time."""
+    inputs = {CLEAN: [utterance.reference for utterance in utterances], **transcripts}
+    texts = [text for lines in inputs.values() for text in lines]
+    outputs = {}
+    for name, model in translators.items():
+        translated = translate(_open(model, settings), texts, settings.batch_size, output / CACHE, name)
+        outputs[name] = {source: [translated[text] for text in lines] for source, lines in inputs.items()}
+    return outputs
+
+
+def _open(model: Path | PretrainedFiles, settings: Settings) -> Translator:
+    return FairseqTranslator(model, settings) if isinstance(model, Path) else HuggingFaceTranslator(model, settings)
+
+
+def write_tables(utterances: Sequence[Utterance], transcripts: Texts, outputs: dict[str, Texts], folder: Path) -> None:
+    """RECOGNISER.tsv for `pida fit`, and TRANSLATOR/RECOGNISER.tsv for the cost model of `pida analyze`."""
+    for recogniser, hypotheses in transcripts.items():
+        columns = {
+            "id": _ids(utterances),
+            "reference": [utterance.reference for utterance in utterances],
+            "hypothesis": hypotheses,
+            "translation": [utterance.translation for utterance in utterances],
+        }
+        write_table(folder / f"{recogniser}.tsv", columns)
+        for translator, lines in outputs.items():
+            translations = {"clean_translation": lines[CLEAN], "hypothesis_translation": lines[recogniser]}
+            write_table(folder / translator / f"{recogniser}.tsv", columns | translations)
+
+
+def _ids(utterances: Sequence[Utterance]) -> list[str]:
+    return [utterance.id or f"row-{number}" for number, utterance in enumerate(utterances, 1)]
+
+
+def word_error_rate(utterances: Sequence[Utterance], hypotheses: Sequence[str], recogniser: str) -> float:
+    alignments = [
+        align(Pair(utterance.reference, hypothesis, origin=f"{recogniser}, row {number}"))
+        for number, (utterance, hypothesis) in enumerate(zip(utterances, hypotheses, strict=True), 1)
+    ]
+    edits = sum(each.substitutions + each.deletions + each.insertions for each in alignments)
+    return edits / max(1, sum(len(each.reference) for each in alignments))
+
+
+def compare(
+    utterances: Sequence[Utterance], outputs: dict[str, Texts], ter: bool, comet_model: str | None
+) -> list[dict[str, Any]]:
+    """One summary for each translator and input. The first translator is the baseline."""
+    cells = [(translator, source) for translator, lines in outputs.items() for source in lines]
+    scored = score_systems(
+        [utterance.translation for utterance in utterances],
+        [outputs[translator][source] for translator, source in cells],
+        ids=_ids(utterances),
+        ter=ter,
+        comet_model=comet_model,
+        sources=[utterance.reference for utterance in utterances],
+    )
+    scores = dict(zip(cells, scored, strict=True))
+    summaries = []
+    for translator, source in cells:
+        first = cells[0][0]
+        system, baseline = scores[translator, source], None if translator == first else scores[first, source]
+        summary = {"translator": translator, "input": source, **system.summary(baseline)}
+        for metric in system.measures if source != CLEAN else ():
+            summary[f"{metric}_gap"] = _lead(scores[translator, CLEAN], system, metric)
+            baseline_gap = _lead(scores[first, CLEAN], scores[first, source], metric)
+            closed = _lead(system, baseline, metric) / baseline_gap if baseline and baseline_gap > 0 else None
+            summary[f"{metric}_gap_closed"] = closed
+        summaries.append(summary)
+    return summaries
+
+
+def _lead(better: Scores, worse: Scores, metric: str) -> float:
+    if metric == "ter":  # an error rate
+        better, worse = worse, better
+    return better.measures[metric].score - worse.measures[metric].score

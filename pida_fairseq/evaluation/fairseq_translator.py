@@ -1,0 +1,91 @@
+"""A fairseq checkpoint as a translator. Its own task adds the language tags."""
+
+import logging
+import os
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from pida_fairseq.errors import PidaError, require
+from pida_fairseq.evaluation.cache import digest, file_digest
+from pida_fairseq.evaluation.fairseq_text import Preparation
+from pida_fairseq.evaluation.models import Settings, choose_device, loading
+from pida_fairseq.evaluation.translator import max_output_tokens
+
+
+class FairseqTranslator:
+    def __init__(self, checkpoint: Path, settings: Settings) -> None:
+        self.fairseq = require("fairseq", "fairseq")
+        logging.getLogger().setLevel(logging.WARNING)  # importing fairseq lowers it
+        self.device = choose_device(settings.device)
+        self.beam = settings.beam
+        with loading(checkpoint):
+            state = self.fairseq.checkpoint_utils.load_checkpoint_to_cpu(str(checkpoint))
+            state.pop("last_optimizer_state", None)
+            self.options = state["cfg"].task
+            data = settings.fairseq_data or _data_folder(checkpoint, self.options.data)
+            self.options.data = str(data)
+            _choose_direction(self.options, settings.target_lang, checkpoint)
+            state["args"] = None  # an old checkpoint's, which would override the changes to cfg
+            self.models, config, self.task = self.fairseq.checkpoint_utils.load_model_ensemble_and_task(
+                [str(checkpoint)], state=state
+            )
+            self.models[0].float().to(self.device).prepare_for_inference_(config)
+        self.source, self.target = self.task.source_dictionary, self.task.target_dictionary
+        folders = [folder for near in (data.resolve(), checkpoint.resolve().parent) for folder in (near, near.parent)]
+        self.preparation = Preparation(self.source.symbols, settings.subwords, folders)
+        self.max_positions = min(self.fairseq.utils.resolve_max_positions(self.models[0].max_positions()))
+        vocabulary = digest(self.source.symbols, self.target.symbols), self.preparation.identity
+        direction = self.options.source_lang, self.options.target_lang
+        self.identity = file_digest(checkpoint), vocabulary, direction, self.beam, self.fairseq.__version__
+
+    def count_tokens(self, text: str) -> int:
+        return len(self.preparation.encode(text))
+
+    def __call__(self, texts: list[str]) -> list[str]:
+        torch = require("torch", "fairseq")
+        start = [self.source.bos()] if getattr(self.options, "prepend_bos", False) else []
+        rows = [[*start, *map(self.source.index, self.preparation.encode(text)), self.source.eos()] for text in texts]
+        lengths = [len(row) for row in rows]
+        dataset = self.task.build_dataset_for_inference(list(map(torch.tensor, rows)), torch.tensor(lengths))
+        dataset.left_pad_source = self.fairseq.utils.eval_bool(self.options.left_pad_source)
+        batch = dataset.collater([dataset[place] for place in range(len(rows))])
+        search = Namespace(beam=self.beam, max_len_b=max_output_tokens(max(lengths)))
+        generator = self.task.build_generator(self.models, search)
+        on_device = self.fairseq.utils.apply_to_sample(lambda tensor: tensor.to(self.device), batch)
+        beams = dict(
+            zip(batch["id"].tolist(), self.task.inference_step(generator, self.models, on_device), strict=True)
+        )
+        marks = {self.target.bos(), self.target.eos(), *generator.symbols_to_strip_from_output}
+        outputs = (beams[place][0]["tokens"][: max_output_tokens(length)] for place, length in enumerate(lengths))
+        return [self.preparation.decode([self.target[t] for t in row.tolist() if t not in marks]) for row in outputs]
+
+
+def _data_folder(checkpoint: Path, recorded: str | None) -> Path:
+    for folder in (checkpoint.parent, Path((recorded or "").split(os.pathsep)[0])):
+        if any(folder.glob("dict.*txt")):
+            return folder
+    raise PidaError(f"the dictionaries of {checkpoint} are not beside it or in {recorded}; add --fairseq-data FOLDER")
+
+
+def _choose_direction(options: Any, target_lang: str | None, checkpoint: Path) -> None:
+    """A multilingual checkpoint names no direction, only the pairs that it was trained on."""
+    pairs: Sequence[str] = getattr(options, "lang_pairs", None) or []
+    if not pairs:
+        if _is(options.target_lang, "vi") and not _is(options.source_lang, "vi"):
+            raise PidaError(f"{checkpoint} translates into Vietnamese; choose a model that translates from it")
+        return
+    pairs = pairs.split(",") if isinstance(pairs, str) else pairs
+    for source, target in (pair.split("-") for pair in pairs):
+        if _is(source, "vi") and (target == target_lang if target_lang else _is(target, "en")):
+            options.source_lang, options.target_lang = source, target
+            return
+    raise PidaError(
+        f"{checkpoint} has no pair from Vietnamese to {target_lang or 'English'} among {','.join(pairs)}; "
+        "choose one with --target-lang"
+    )
+
+
+def _is(code: str | None, language: str) -> bool:
+    return (code or "").partition("_")[0] in {"vi": ("vi", "vie"), "en": ("en", "eng")}[language]

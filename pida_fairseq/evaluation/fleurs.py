@@ -1,0 +1,66 @@
+"""Vietnamese speech with English translations, from a copy of the google/fleurs repository."""
+
+import shutil
+import sys
+import tarfile
+import tempfile
+import zlib
+from pathlib import Path
+
+from pida_fairseq.analysis.columns import _unquote
+from pida_fairseq.errors import PidaError
+from pida_fairseq.evaluation.cache import file_digest
+from pida_fairseq.evaluation.manifest import Utterance, tidy
+from pida_fairseq.files import read_lines
+
+SPLITS = ("train", "dev", "test")
+_COLUMNS = 7  # id, file, raw transcription, normalised transcription, characters, samples, gender
+
+
+def read_fleurs(root: Path, split: str, unpack_into: Path | None) -> list[Utterance]:
+    """One utterance for each Vietnamese recording. With `unpack_into`, audio still in its archive is put there."""
+    data = root / "data" if (root / "data").is_dir() else root
+    english = {sentence: text for sentence, _, text in _rows(data / "en_us" / f"{split}.tsv")}
+    recordings = _rows(data / "vi_vn" / f"{split}.tsv")
+    folder = data / "vi_vn" / "audio" / split
+    archive = folder.with_suffix(".tar.gz")
+    if unpack_into and not folder.is_dir() and archive.is_file():
+        folder = _unpack(archive, unpack_into)
+    utterances = [Utterance(key, text, english[key], folder / file) for key, file, text in recordings if key in english]
+    if not utterances:
+        raise PidaError(f"{data}: vi_vn and en_us share no sentence in {split}.tsv; download both again")
+    if left_out := len(recordings) - len(utterances):
+        print(f"FLEURS {split}: left out {left_out} of {len(recordings)} recordings with no English", file=sys.stderr)
+    return utterances
+
+
+def _rows(path: Path) -> list[tuple[str, str, str]]:
+    rows = []
+    for number, line in enumerate(read_lines(path), 1):
+        fields = line.split("\t")
+        if len(fields) == _COLUMNS:
+            rows.append((fields[0], Path(fields[1]).name, tidy(_unquote(fields[2]))))
+        elif line.strip():
+            raise PidaError(f"{path}, line {number}: {len(fields)} columns, not {_COLUMNS}; download the file again")
+    return rows
+
+
+def _unpack(archive: Path, parent: Path) -> Path:
+    folder = parent / f"{archive.name.partition('.')[0]}-{file_digest(archive)[:12]}"
+    if folder.is_dir():
+        return folder
+    parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=parent, prefix=".partial-") as temporary:
+        aside = Path(temporary, "audio")
+        aside.mkdir()
+        try:
+            with tarfile.open(archive) as members:
+                for member in members:
+                    # Only a file's own name is used, so no member can reach outside the folder.
+                    if member.isfile() and (content := members.extractfile(member)):
+                        with (aside / Path(member.name).name).open("wb") as file:
+                            shutil.copyfileobj(content, file)
+        except (tarfile.TarError, EOFError, zlib.error) as error:
+            raise PidaError(f"{archive} is cut short or damaged; download it again") from error
+        aside.rename(folder)
+    return folder

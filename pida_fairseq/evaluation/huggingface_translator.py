@@ -1,0 +1,69 @@
+"""A sequence-to-sequence model of transformers as a translator."""
+
+from functools import cached_property
+from typing import Any
+
+from pida_fairseq.errors import PidaError
+from pida_fairseq.evaluation.models import PretrainedFiles, Settings
+from pida_fairseq.evaluation.translator import max_output_tokens
+
+# The token that shows a tokenizer's scheme (mBART, NLLB, M2M-100), and that scheme's Vietnamese and English.
+_LANGUAGE_CODES = {"vi_VN": ("vi_VN", "en_XX"), "vie_Latn": ("vie_Latn", "eng_Latn"), "__vi__": ("vi", "en")}
+
+
+class HuggingFaceTranslator:
+    def __init__(self, files: PretrainedFiles, settings: Settings) -> None:
+        self.files, self.settings = files, settings
+        self.language_tag: dict[str, int] = {}
+
+    @property
+    def identity(self) -> object:
+        return self.files.identity, self.settings.beam, self.settings.target_lang, self.settings.prefix
+
+    @cached_property
+    def model(self) -> Any:
+        return self.files.load_model("AutoModelForSeq2SeqLM", self.settings.device)
+
+    @cached_property
+    def tokenizer(self) -> Any:
+        tokenizer = self.files.load("AutoTokenizer")
+        if hasattr(tokenizer, "src_lang"):
+            self.language_tag = self._set_languages(tokenizer)
+        return tokenizer
+
+    @property
+    def max_positions(self) -> int:
+        return getattr(self.model.config, "max_position_embeddings", 512)
+
+    def count_tokens(self, text: str) -> int:
+        return len(self.tokenizer(self.settings.prefix + text).input_ids)
+
+    def __call__(self, texts: list[str]) -> list[str]:
+        inputs = self.tokenizer([self.settings.prefix + text for text in texts], padding=True, return_tensors="pt")
+        limits = [max_output_tokens(length) for length in inputs.attention_mask.sum(dim=1).tolist()]
+        outputs = self.model.generate(
+            input_ids=inputs.input_ids.to(self.model.device),
+            attention_mask=inputs.attention_mask.to(self.model.device),
+            max_new_tokens=min(max(limits), self.max_positions - 1),
+            num_beams=self.settings.beam,
+            num_return_sequences=1,
+            do_sample=False,
+            **self.language_tag,
+        )
+        rows = [row[:limit] for row, limit in zip(outputs.tolist(), limits, strict=True)]
+        return self.tokenizer.batch_decode(rows, skip_special_tokens=True)
+
+    def _set_languages(self, tokenizer: Any) -> dict[str, int]:
+        """Tag sources as Vietnamese, and return the option of `generate` that asks for the target language."""
+        vocabulary = tokenizer.get_vocab()
+        codes = next((codes for token, codes in _LANGUAGE_CODES.items() if token in vocabulary), None)
+        if not codes:
+            raise PidaError(f"{self.files.name} has language tags, but none for Vietnamese; choose another model")
+        target = self.settings.target_lang or codes[1]
+        tag = vocabulary.get(f"__{target}__", vocabulary.get(target))
+        if tag not in tokenizer.all_special_ids:
+            raise PidaError(f"{self.files.name} has no language tag {target}; give --target-lang one like {codes[1]}")
+        tokenizer.src_lang, tokenizer.tgt_lang = codes[0], target
+        # mBART-25 ends its labels with the tag, and decodes from it. The others put it first, after the start token.
+        is_last = tokenizer(text_target="a").input_ids[-1] == tag
+        return {"decoder_start_token_id" if is_last else "forced_bos_token_id": tag}

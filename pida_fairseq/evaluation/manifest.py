@@ -1,0 +1,91 @@
+"""The test set, and transcripts of it that the user already has."""
+
+import unicodedata
+from collections import defaultdict, deque
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pida_fairseq.analysis.columns import read_columns
+from pida_fairseq.analysis.words import normalised_words
+from pida_fairseq.errors import PidaError
+from pida_fairseq.files import FilePath, read_lines, write_text
+from pida_fairseq.vietnamese.spelling import kind_of
+
+
+@dataclass(frozen=True, slots=True)
+class Utterance:
+    id: str  # names the sentence, which may have several recordings; empty if the manifest has no ids
+    reference: str
+    translation: str
+    audio: Path | None = None
+
+
+def tidy(text: str) -> str:
+    """Composed letters and single spaces, so that a model sees the same text however it was typed."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def read_manifest(path: FilePath) -> list[Utterance]:
+    """A table with `reference` and `translation`, and perhaps `id` and `audio`, a path from the table's folder."""
+    utterances = [
+        Utterance(
+            tidy(row.get("id", "")),
+            tidy(row["reference"]),
+            tidy(row["translation"]),
+            Path(path).parent / Path(row["audio"].strip()).expanduser() if row.get("audio", "").strip() else None,
+        )
+        for row in read_columns(path, ["reference", "translation"], ["id", "audio"])
+    ]
+    if not any(utterance.reference for utterance in utterances):
+        raise PidaError(f"{path} holds no reference text; give at least one sentence")
+    references, translations = [each.reference for each in utterances], [each.translation for each in utterances]
+    if _vietnamese_share(references) < 0.5 < _vietnamese_share(translations):
+        raise PidaError(f"{path}: translation is Vietnamese and reference is not; swap the two columns' names")
+    return utterances
+
+
+def _vietnamese_share(lines: Sequence[str]) -> float:
+    words = [word for line in lines[:200] for word in normalised_words(line)]
+    return sum(kind_of(word) == "syllable" for word in words) / max(1, len(words))
+
+
+def read_transcripts(path: FilePath, utterances: Sequence[Utterance]) -> list[str]:
+    """One transcript for each utterance: from a table's `hypothesis` column, or from a line each of any other file."""
+    if {".tsv", ".csv"} & {suffix.lower() for suffix in Path(path).suffixes}:
+        rows = read_columns(path, ["hypothesis"], ["id", "reference"])
+    else:
+        rows = [{"hypothesis": line} for line in read_lines(path)]
+    if rows and "id" in rows[0] and all(utterance.id for utterance in utterances):
+        rows = _match_ids(rows, utterances, path)
+    if len(rows) != len(utterances):
+        raise PidaError(f"{path} has {len(rows)} transcripts but the test set has {len(utterances)}; give one for each")
+    for number, (row, utterance) in enumerate(zip(rows, utterances, strict=True), 1):
+        if "reference" in row and normalised_words(row["reference"]) != normalised_words(utterance.reference):
+            raise PidaError(
+                f"{path} has another reference than row {number} of the test set; "
+                "check that it is of the same test set, or remove its reference column"
+            )
+    return [tidy(row["hypothesis"]) for row in rows]
+
+
+def _match_ids(rows: list[dict[str, str]], utterances: Sequence[Utterance], path: FilePath) -> list[dict[str, str]]:
+    waiting: dict[str, deque[dict[str, str]]] = defaultdict(deque)
+    for row in rows:
+        waiting[tidy(row["id"])].append(row)
+    matched = []
+    for utterance in utterances:
+        if not waiting[utterance.id]:
+            raise PidaError(
+                f"{path} lacks a transcript for id {utterance.id}: it has {len(rows)} rows and the test set has "
+                f"{len(utterances)}; give one for each"
+            )
+        matched.append(waiting[utterance.id].popleft())
+    return matched
+
+
+def write_table(path: Path, columns: Mapping[str, Sequence[str]]) -> None:
+    """Write an unquoted TSV. Fields hold no tab or line break, as `tidy` leaves none."""
+    rows = [list(columns), *zip(*columns.values(), strict=True)]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_text(path, "".join("\t".join(row) + "\n" for row in rows))

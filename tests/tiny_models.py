@@ -1,0 +1,100 @@
+"""Tiny models of the real classes, and synthetic speech. The sample sentences are model-written."""
+
+import subprocess
+from pathlib import Path
+
+PAIRS = [
+    ("Hôm nay trời rất đẹp.", "The weather is very nice today."),
+    ("Tôi không uống rượu, bác sĩ ạ.", "I don't drink alcohol, doctor."),
+    ("Mỗi ngày uống 2 viên thuốc.", "Take 2 tablets every day."),
+    ("Cảm ơn các bạn rất nhiều.", "Thank you all very much."),
+]
+
+
+def speak(text, path):
+    """Write a 22,050 Hz WAV of `text` in espeak-ng's Vietnamese voice."""
+    subprocess.run(["espeak-ng", "-v", "vi", "-s", "140", "-w", str(path), "--stdin"], input=text.encode(), check=True)
+    return path
+
+
+def train_sentencepiece(prefix, lines=None, size=150, **options):
+    """Train a BPE model and return the path of `prefix`.model."""
+    import sentencepiece
+
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter(lines or [text for pair in PAIRS for text in pair]),
+        model_prefix=str(prefix),
+        model_type="bpe",
+        vocab_size=size,
+        hard_vocab_limit=False,
+        character_coverage=1,
+        minloglevel=2,
+        **options,
+    )
+    return Path(f"{prefix}.model")
+
+
+def save_mbart(folder, pairs=PAIRS, tokenizer_class="MBartTokenizer", steps=120, seed=1):
+    """Save a tiny mBART that has learned `pairs` by heart, Vietnamese to English. `steps=0` leaves it random."""
+    import torch
+    import transformers
+
+    folder.mkdir(parents=True, exist_ok=True)
+    train_sentencepiece(folder / "sentencepiece.bpe", [text for pair in pairs for text in pair])
+    tokenizer = getattr(transformers, tokenizer_class).from_pretrained(folder)
+    tokenizer.save_pretrained(folder)  # with its default languages, as published models are
+    tokenizer.src_lang, tokenizer.tgt_lang = "vi_VN", "en_XX"
+    sizes = {"layers": 1, "attention_heads": 2, "ffn_dim": 64}
+    config = transformers.MBartConfig(
+        vocab_size=len(tokenizer),
+        d_model=32,
+        max_position_embeddings=128,
+        dropout=0.0,
+        decoder_start_token_id=tokenizer.eos_token_id,
+        **{f"{side}_{name}": size for side in ("encoder", "decoder") for name, size in sizes.items()},
+    )
+    with torch.random.fork_rng():
+        torch.manual_seed(seed)
+        model = transformers.MBartForConditionalGeneration(config)
+    sources, targets = map(list, zip(*pairs, strict=True))
+    batch = tokenizer(sources, text_target=targets, padding=True, return_tensors="pt")
+    batch["labels"][batch["labels"] == tokenizer.pad_token_id] = -100
+    optimizer = torch.optim.Adam(model.parameters(), lr=5e-3)
+    for _ in range(steps):
+        optimizer.zero_grad()
+        model(**batch).loss.backward()
+        optimizer.step()
+    model.save_pretrained(folder)
+    return folder
+
+
+def save_wav2vec2(folder, masks_padding=False, seed=1):
+    """Save a tiny random CTC model. Like wav2vec2-base it takes no attention mask, unless `masks_padding`."""
+    import json
+
+    import torch
+    import transformers
+
+    folder.mkdir(parents=True, exist_ok=True)
+    letters = ["<pad>", "<s>", "</s>", "<unk>", "|", *"aăâbcđeêghiklmnoôơtuư"]
+    (folder / "vocab.json").write_text(json.dumps({letter: place for place, letter in enumerate(letters)}))
+    transformers.Wav2Vec2CTCTokenizer(str(folder / "vocab.json")).save_pretrained(folder)
+    transformers.Wav2Vec2FeatureExtractor(return_attention_mask=masks_padding).save_pretrained(folder)
+    config = transformers.Wav2Vec2Config(
+        vocab_size=len(letters),
+        hidden_size=16,
+        num_hidden_layers=1,
+        num_attention_heads=2,
+        intermediate_size=32,
+        conv_dim=(8, 8),
+        conv_kernel=(80, 20),
+        conv_stride=(80, 20),
+        num_conv_pos_embeddings=4,
+        num_conv_pos_embedding_groups=2,
+        feat_extract_norm="layer" if masks_padding else "group",
+        do_stable_layer_norm=masks_padding,
+    )
+    with torch.random.fork_rng():
+        torch.manual_seed(seed)
+        transformers.Wav2Vec2ForCTC(config).save_pretrained(folder)
+    return folder
