@@ -1,7 +1,8 @@
 """What was said and what a recogniser wrote, from a table or from two parallel files."""
 
 import argparse
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from pida_fairseq.analysis.columns import numbered_rows
@@ -53,3 +54,10 @@ def pairs_from_arguments(args: argparse.Namespace, extra: Sequence[str] = ()) ->
     if args.reference and args.hypothesis and not args.pairs:
         return {args.hypothesis: read_parallel_pairs(args.reference, args.hypothesis)}
     raise PidaError("give either PAIRS.tsv, or both --reference FILE and --hypothesis FILE")
+
+
+def refuse_to_overwrite(output: FilePath, inputs: Iterable[FilePath | None]) -> None:
+    """A report, table or profile written over its own pairs would lose them."""
+    for path in filter(None, inputs):
+        if os.path.isfile(output) and os.path.exists(path) and os.path.samefile(output, path):
+            raise PidaError(f"{output} is also an input, and would be lost; name another output file")

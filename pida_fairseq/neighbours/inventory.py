@@ -1,12 +1,19 @@
 """The words that a table covers, from wordfreq."""
 
 import math
+import unicodedata
 from collections import defaultdict
 
 from pida_fairseq.errors import require
 from pida_fairseq.vietnamese.frequency import zipf_frequencies
 from pida_fairseq.vietnamese.spelling import word_key
 from pida_fairseq.vietnamese.syllable import compose, legal_syllables, parse
+
+_TONE_MARKS = ("", "\u0300", "\u0301", "\u0309", "\u0303", "\u0323")
+_VIETNAMESE_LETTERS = {
+    *"bcdđghklmnpqrstvx",
+    *(unicodedata.normalize("NFC", vowel + mark) for vowel in "aăâeêioôơuưy" for mark in _TONE_MARKS),
+}
 
 
 def word_frequencies() -> dict[str, float]:
@@ -22,3 +29,9 @@ def syllable_inventory() -> tuple[list[str], int]:
     """Every legal syllable, and how many of the first ones are in use: only those may be substitutes."""
     in_use = [key for key in zipf_frequencies() if parse(key)]
     return list(dict.fromkeys([*in_use, *map(compose, legal_syllables())])), len(in_use)
+
+
+def paper_inventory() -> list[str]:
+    """The paper's 9,404 entries, commonest first: wordfreq's top 50,000 that are written in Vietnamese letters."""
+    words = require("wordfreq", "tables").top_n_list("vi", 50_000)
+    return [word for word in words if _VIETNAMESE_LETTERS.issuperset(word)]

@@ -1,0 +1,100 @@
+"""Findings as one self-contained HTML page."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pida_fairseq.analysis.align import Alignment
+from pida_fairseq.analysis.classify import CATEGORIES, classify, read_syllable
+from pida_fairseq.analysis.findings import Findings
+from pida_fairseq.analysis.impact import PAPER, TERMS, Cost
+from pida_fairseq.analysis.summary import Summary
+from pida_fairseq.analysis.terminal import format_p
+from pida_fairseq.errors import require
+from pida_fairseq.version import VERSION
+from pida_fairseq.vietnamese.syllable import TONES
+
+# Sounds that are alike stand together, so that their confusions form blocks.
+_HEAT_MAPS = {
+    "tone": TONES,
+    "coda": ("", "j", "w", "m", "n", "ng", "nh", "p", "t", "c", "ch"),
+    "onset": ("", *"h kh c g r d gi v b m p ph t th đ l n nh ng ch tr s x".split()),
+}
+_LABELS = {"": "∅", "j": "i/y", "w": "o/u"}
+_EXAMPLES_OF_A_CLASS = 2
+
+
+class _Cell(NamedTuple):
+    category: str  # a class, or right, deletion or insertion
+    said: str
+    heard: str
+
+
+def render(findings: Findings) -> str:
+    jinja2 = require("jinja2", "report")
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(thousands="{:,}".format, p_value=format_p)
+    cost = findings.cost or Cost()
+    return environment.get_template("report.html.jinja").render(
+        total=findings.total,
+        systems=findings.systems,
+        cost=cost,
+        terms=[term for term in TERMS if term in PAPER or term in cost.coefficients],
+        paper=PAPER,
+        ticks=_ticks(cost),
+        heat_maps=[_heat_map(findings.total, part) for part in _HEAT_MAPS],
+        examples=list(_examples(findings)),
+        version=VERSION,
+    )
+
+
+def _ticks(cost: Cost) -> range:
+    """Round numbers that span zero, the paper's coefficients and every interval."""
+    ends = [0, *PAPER.values(), *(end for fit in cost.coefficients.values() for end in (fit.low, fit.high))]
+    rough = (max(ends) - min(ends)) / 7
+    unit = 10 ** math.floor(math.log10(rough))
+    step = next(unit * multiple for multiple in (1, 2, 5, 10) if unit * multiple >= rough)
+    return range(math.floor(min(ends) / step) * step, math.ceil(max(ends) / step) * step + 1, step)
+
+
+def _heat_map(summary: Summary, part: str) -> dict[str, Any]:
+    """How often each value of one part of the syllable was heard as another, among sound-alike substitutions."""
+    counts: Counter[tuple[str, str]] = Counter()
+    for (category, said, heard), count in summary.confusions.items():
+        if category in ("vowel", "consonant", "tone"):
+            counts[getattr(read_syllable(said), part), getattr(read_syllable(heard), part)] += count
+    values = _HEAT_MAPS[part]
+    rows = [[counts[said, heard] if said != heard else 0 for heard in values] for said in values]
+    labels = [_LABELS.get(value, value) for value in values]
+    return {"part": part, "labels": labels, "rows": rows, "most": max(map(max, rows)), "total": sum(map(sum, rows))}
+
+
+def _examples(findings: Findings) -> Iterator[tuple[str, list[_Cell]]]:
+    shown = []
+    for category in CATEGORIES:
+        candidates = [
+            (clutter, name, alignment)
+            for name, summary in findings.systems.items()
+            for clutter, alignment in summary.examples.get(category, ())
+        ]
+        for _, name, alignment in sorted(candidates, key=lambda candidate: candidate[0])[:_EXAMPLES_OF_A_CLASS]:
+            if alignment.reference not in shown:
+                shown.append(alignment.reference)
+                yield name, _cells(alignment)
+
+
+def _cells(alignment: Alignment) -> list[_Cell]:
+    events, free = alignment.events()
+    placed = [(before, _Cell("insertion", "", word)) for before, word in free]
+    for position, word, heard in events:
+        category = "deletion" if not heard else "right" if heard == (word,) else classify(word, heard[0])
+        placed.append((position, _Cell(category, word, " ".join(heard))))
+    return [cell for _, cell in sorted(placed, key=lambda item: item[0])]

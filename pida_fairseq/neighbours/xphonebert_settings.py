@@ -1,0 +1,32 @@
+"""Which models the `xphonebert` encoder uses."""
+
+import os
+from dataclasses import dataclass, field
+
+from pida_fairseq.errors import PidaError
+
+DIALECTS = ("vie-n", "vie-c", "vie-s")
+
+
+def _setting(variable: str, default: str, purpose: str) -> str:
+    return field(
+        default_factory=lambda: os.environ.get(variable) or default,
+        metadata={"help": f"{purpose} (default: ${variable}, else {default or 'none'})"},
+    )
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Models are hub names or folders. The variables reach a training run, which has no options for them."""
+
+    model: str = _setting("PIDA_XPHONEBERT", "vinai/xphonebert-base", "the phoneme encoder")
+    g2p_model: str = _setting("PIDA_G2P_MODEL", "charsiu/g2p_multilingual_byT5_small_100", "CharsiuG2P")
+    g2p_tokenizer: str = _setting("PIDA_G2P_TOKENIZER", "google/byt5-small", "CharsiuG2P's tokenizer")
+    g2p_dictionary: str = _setting(
+        "PIDA_G2P_DICTIONARY", "", "lines of word<TAB>IPA to look up before asking CharsiuG2P"
+    )
+    dialect: str = _setting("PIDA_DIALECT", "vie-n", "vie-n, vie-c or vie-s: northern, central or southern")
+
+    def __post_init__(self) -> None:
+        if self.dialect not in DIALECTS:
+            raise PidaError(f"no dialect {self.dialect!r}: give {', '.join(DIALECTS)}")
