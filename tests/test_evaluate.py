@@ -112,12 +112,18 @@ def test_a_transcript_does_not_depend_on_its_batch(evaluate, manifest, tmp_path,
     assert (tmp_path / "by-1" / "ctc.tsv").read_text() == (tmp_path / "by-4" / "ctc.tsv").read_text()
 
 
+def cut_mp3_short(path):
+    soundfile.write(path, *soundfile.read(path), format="MP3")
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+
+
 DAMAGE = {
     "missing": lambda path: path.unlink(),
     "empty": lambda path: path.write_bytes(b""),
     "text": lambda path: path.write_text("<html>Not found</html>"),
     "header only": lambda path: soundfile.write(path, np.zeros(0), 16_000),
     "cut short": lambda path: path.write_bytes(path.read_bytes()[:20_000]),
+    "MP3 cut short": cut_mp3_short,
     "not numbers": lambda path: soundfile.write(path, np.full(16_000, np.nan), 16_000, subtype="FLOAT"),
 }
 
@@ -187,11 +193,12 @@ def test_the_cache_serves_only_what_is_unchanged(evaluate, manifest, ctc, mbart,
     assert served == expected.get(change, [4, 0])
 
 
-def test_mbart_50_gets_its_tag_first(evaluate, tmp_path):
-    model = save_mbart(tmp_path / "mbart", tokenizer_class="MBart50Tokenizer")
+@pytest.mark.parametrize("family", ["mbart-50", "nllb", "m2m-100"])
+def test_a_model_whose_tag_comes_first(evaluate, tmp_path, family):
+    model = save_mbart(tmp_path / "model", family=family)
     arguments = [*text_test_set(tmp_path), "--translator", model]
     assert evaluate(*arguments)["scores"][0]["chrf"] == 100
-    assert "no language tag en" in evaluate(*arguments, "--target-lang", "en", ok=False)
+    assert "no language tag e" in evaluate(*arguments, "--target-lang", "e", ok=False)
 
 
 def test_empty_and_overlong_transcripts_keep_their_rows(evaluate, mbart, tmp_path):

@@ -4,6 +4,7 @@ import json
 import os
 import random
 import sys
+import unicodedata
 from decimal import Decimal
 
 import numpy as np
@@ -103,9 +104,9 @@ def test_empty_references_and_hypotheses_keep_rows_aligned(score):
     assert (nothing["bleu"], nothing["chrf"], nothing["ter"]) == (0, 0, 100)
 
 
-def test_files_as_windows_saves_them_score_the_same(score):
-    lines = ["he took two\u2028tablets a day", "she did not\x85ask why"]
-    saved = "\r\n".join(lines).encode("utf-8-sig")
+def test_a_byte_order_mark_crlf_and_decomposed_letters_change_nothing(score):
+    lines = ["he took two\u2028tablets a day", "she did not\x85ask why in Huế"]
+    saved = unicodedata.normalize("NFD", "\r\n".join(lines)).encode("utf-8-sig")
     assert score(lines, saved)[0]["chrf"] == 100
 
 
@@ -199,6 +200,7 @@ def test_numbers_are_read_by_value(text, values):
     ("reference", "hypothesis", "expected"),
     [
         ("Take 2 tablets for 1,000 days.", "take two tablets for a thousand days", {"numbers": 2}),
+        ("&#91;It&#39;s fine&#93;", "[It's fine]", {}),
         ("Take 15 mg.", "Take 50 mg.", {"numbers": 1, "numbers_lost": 1, "numbers_invented": 1}),
         ("Take one tablet.", "Take tablets.", {"numbers": 1, "numbers_lost": 1}),
         ("5 by 5", "5", {"numbers": 2, "numbers_lost": 1}),

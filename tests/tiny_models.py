@@ -1,5 +1,6 @@
 """Tiny models of the real classes, and synthetic speech. The sample sentences are model-written."""
 
+import json
 import subprocess
 from pathlib import Path
 
@@ -34,19 +35,38 @@ def train_sentencepiece(prefix, lines=None, size=150, **options):
     return Path(f"{prefix}.model")
 
 
-def save_mbart(folder, pairs=PAIRS, tokenizer_class="MBartTokenizer", steps=120, seed=1):
-    """Save a tiny mBART that has learned `pairs` by heart, Vietnamese to English. `steps=0` leaves it random."""
-    import torch
+def save_tokenizer(folder, lines, family="mbart-25"):
+    """Save a tokenizer of mbart-25, mbart-50, nllb or m2m-100, and return it set to translate Vietnamese to English."""
+    import sentencepiece
     import transformers
 
     folder.mkdir(parents=True, exist_ok=True)
-    train_sentencepiece(folder / "sentencepiece.bpe", [text for pair in pairs for text in pair])
-    tokenizer = getattr(transformers, tokenizer_class).from_pretrained(folder)
+    model = str(train_sentencepiece(folder / "sentencepiece.bpe", lines))
+    if family == "m2m-100":
+        processor = sentencepiece.SentencePieceProcessor(model_file=model)
+        pieces = dict.fromkeys(["<s>", "<pad>", "</s>", *map(processor.id_to_piece, range(len(processor)))])
+        (folder / "vocab.json").write_text(json.dumps({piece: place for place, piece in enumerate(pieces)}))
+        tokenizer, languages = transformers.M2M100Tokenizer(str(folder / "vocab.json"), model), ("vi", "en")
+    elif family == "nllb":
+        languages = "vie_Latn", "eng_Latn"
+        tokenizer = transformers.NllbTokenizer.from_pretrained(folder, extra_special_tokens=list(languages))
+    else:
+        kind = transformers.MBart50Tokenizer if family == "mbart-50" else transformers.MBartTokenizer
+        tokenizer, languages = kind.from_pretrained(folder), ("vi_VN", "en_XX")
     tokenizer.save_pretrained(folder)  # with its default languages, as published models are
-    tokenizer.src_lang, tokenizer.tgt_lang = "vi_VN", "en_XX"
+    tokenizer.src_lang, tokenizer.tgt_lang = languages
+    return tokenizer
+
+
+def save_mbart(folder, pairs=PAIRS, family="mbart-25", steps=120, seed=1):
+    """Save a tiny mBART that has learned `pairs` by heart, with `family`'s tokenizer. `steps=0` leaves it random."""
+    import torch
+    import transformers
+
+    tokenizer = save_tokenizer(folder, [text for pair in pairs for text in pair], family)
     sizes = {"layers": 1, "attention_heads": 2, "ffn_dim": 64}
     config = transformers.MBartConfig(
-        vocab_size=len(tokenizer),
+        vocab_size=len(tokenizer) + len(getattr(tokenizer, "lang_token_to_id", ())),
         d_model=32,
         max_position_embeddings=128,
         dropout=0.0,
@@ -70,8 +90,6 @@ def save_mbart(folder, pairs=PAIRS, tokenizer_class="MBartTokenizer", steps=120,
 
 def save_wav2vec2(folder, masks_padding=False, seed=1):
     """Save a tiny random CTC model. Like wav2vec2-base it takes no attention mask, unless `masks_padding`."""
-    import json
-
     import torch
     import transformers
 

@@ -4,6 +4,7 @@ import json
 from pida_fairseq.errors import PidaError
 from pida_fairseq.evaluation import comet
 from pida_fairseq.evaluation.display import format_scores
+from pida_fairseq.evaluation.manifest import tidy
 from pida_fairseq.evaluation.scores import score_systems
 from pida_fairseq.files import read_parallel
 
@@ -27,7 +28,8 @@ def add_report_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if args.comet and not args.source:
         raise PidaError("COMET needs the source sentences: add --source FILE")
-    references, *systems = read_parallel(args.reference, *args.systems, *([args.source] if args.source else []))
+    files = read_parallel(args.reference, *args.systems, *([args.source] if args.source else []))
+    references, *systems = ([tidy(line) for line in lines] for lines in files)
     sources = systems.pop() if args.source else []
     if not references:
         raise PidaError(f"{args.reference} is empty; give one reference translation a line")

@@ -16,6 +16,7 @@ _PAUSE_SECONDS = 0.2
 # libsndfile reads a WAV that was cut short, and says so only in its log. A piped WAV declares a size of 2 GiB or more.
 _DECLARED_SIZE = re.compile(r"^data : (\d+) \(should be", re.MULTILINE)
 _PIPED_SIZE = 0x7FFF0000
+_MIN_SHARE_READ = 0.9  # an MP3's length can be an estimate
 
 
 def duration(path: Path) -> float:
@@ -39,7 +40,9 @@ def read_clips(path: Path, rate: int) -> Iterator[np.ndarray]:
             clip, held = soxr.resample(held[:end], sound.samplerate, rate), held[end:]
             yield np.pad(clip, (0, max(0, int(_MIN_CLIP_SECONDS * rate) - len(clip))))
             if not len(held):
-                return
+                break
+        if sound.tell() < _MIN_SHARE_READ * sound.frames:
+            raise _unreadable(path, "it is cut short")
 
 
 def _quietest(samples: np.ndarray, rate: int) -> int:

@@ -13,7 +13,7 @@ _SMALL = dict(zip(_CARDINALS + _ORDINALS, _VALUES * 2, strict=True))
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 _DIGIT_WORD = rf"(?:{'|'.join(_CARDINALS[:10])})\b"
 _TOKEN = re.compile(
-    rf"""(?P<digits>\d{{1,3}}(?:,\d{{3}})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|(?<![\w.])\.\d+)
+    rf"""(?P<digits>\d{{1,3}}(?:,\d{{3}}){{1,32}}(?!\d)(?:\.\d+)?|\d{{1,99}}(?:\.\d+)?|(?<![\w.])\.\d+)
     |(?P<decimals>point(?:\s{_DIGIT_WORD})+)
     |(?P<half>and[\s-]a[\s-]half\b)
     |[^\W\d]+|[^\s-]""",

@@ -1,6 +1,5 @@
 """Raw text to the symbols of a fairseq dictionary and back. A checkpoint seldom records how its text was prepared."""
 
-import html
 import io
 import re
 from collections.abc import Sequence
@@ -42,7 +41,7 @@ class Preparation:
         if self.lower_case:
             text = text.lower()
         if self.moses:
-            text = self.moses[0].tokenize(html.unescape(text), escape=self.escapes, return_str=True)
+            text = self.moses[0].tokenize(self.moses[1].unescape_xml(text), escape=self.escapes, return_str=True)
         if self.sentencepiece:
             return self.sentencepiece.encode(text, out_type=str)
         return (self.bpe.segment(text) if self.bpe else text).split()

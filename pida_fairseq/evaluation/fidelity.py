@@ -11,6 +11,7 @@ from pida_fairseq.evaluation.english_numbers import read_numbers
 
 COUNTS = ("numbers", "numbers_lost", "numbers_invented", "negations", "negations_lost", "negations_invented")
 
+_ENTITY = re.compile(r"&#?\w{1,8};")  # Moses writes an apostrophe as &apos;
 _NEGATION = re.compile(
     r"\b(?:not|no(?!\.\s?\d)|never|none|nobody|nothing|nowhere|neither|nor|cannot|without)\b|n ?['’]t\b"
 )
@@ -27,7 +28,7 @@ def fidelity_statistics(references: Sequence[str], hypotheses: Sequence[str]) ->
 
 
 def _plain(text: str) -> str:
-    return html.unescape(text).lower()  # Moses writes an apostrophe as &apos;
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text).lower()
 
 
 def _count(reference: str, hypothesis: str) -> tuple[int, ...]:

@@ -7,8 +7,8 @@ from pida_fairseq.errors import PidaError
 from pida_fairseq.evaluation.models import PretrainedFiles, Settings
 from pida_fairseq.evaluation.translator import max_output_tokens
 
-# The token that shows a tokenizer's scheme (mBART, NLLB, M2M-100), and that scheme's Vietnamese and English.
-_LANGUAGE_CODES = {"vi_VN": ("vi_VN", "en_XX"), "vie_Latn": ("vie_Latn", "eng_Latn"), "__vi__": ("vi", "en")}
+# For mBART, NLLB and M2M-100: how a code is written as a token, and the codes of Vietnamese and English.
+_TAG_SCHEMES = [("{}", "vi_VN", "en_XX"), ("{}", "vie_Latn", "eng_Latn"), ("__{}__", "vi", "en")]
 
 
 class HuggingFaceTranslator:
@@ -50,20 +50,24 @@ class HuggingFaceTranslator:
             do_sample=False,
             **self.language_tag,
         )
-        rows = [row[:limit] for row, limit in zip(outputs.tolist(), limits, strict=True)]
+        rows = [
+            [token for token in row[:limit] if token not in self.language_tag.values()]
+            for row, limit in zip(outputs.tolist(), limits, strict=True)
+        ]
         return self.tokenizer.batch_decode(rows, skip_special_tokens=True)
 
     def _set_languages(self, tokenizer: Any) -> dict[str, int]:
         """Tag sources as Vietnamese, and return the option of `generate` that asks for the target language."""
-        vocabulary = tokenizer.get_vocab()
-        codes = next((codes for token, codes in _LANGUAGE_CODES.items() if token in vocabulary), None)
-        if not codes:
+        find = tokenizer.convert_tokens_to_ids  # get_vocab() lacks M2M-100's tags
+        schemes = [scheme for scheme in _TAG_SCHEMES if find(scheme[0].format(scheme[1])) != tokenizer.unk_token_id]
+        if not schemes:
             raise PidaError(f"{self.files.name} has language tags, but none for Vietnamese; choose another model")
-        target = self.settings.target_lang or codes[1]
-        tag = vocabulary.get(f"__{target}__", vocabulary.get(target))
-        if tag not in tokenizer.all_special_ids:
-            raise PidaError(f"{self.files.name} has no language tag {target}; give --target-lang one like {codes[1]}")
-        tokenizer.src_lang, tokenizer.tgt_lang = codes[0], target
+        token, vietnamese, english = schemes[0]
+        target = self.settings.target_lang or english
+        tag = find(token.format(target))
+        if tag == tokenizer.unk_token_id or "_" not in token.format(target):  # a bare "en" is a piece of a word
+            raise PidaError(f"{self.files.name} has no language tag {target}; give --target-lang one like {english}")
+        tokenizer.src_lang, tokenizer.tgt_lang = vietnamese, target
         # mBART-25 ends its labels with the tag, and decodes from it. The others put it first, after the start token.
         is_last = tokenizer(text_target="a").input_ids[-1] == tag
         return {"decoder_start_token_id" if is_last else "forced_bos_token_id": tag}

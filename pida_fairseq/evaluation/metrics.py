@@ -9,7 +9,7 @@ import sacrebleu
 from pida_fairseq.errors import PidaError
 
 LABELS = {"bleu": "BLEU", "chrf": "chrF", "ter": "TER", "comet": "COMET"}
-MAX_TER_WORDS = 1000  # TER's search for shifts grows much faster than the sentence
+MAX_TER_WORDS = 1000  # TER's search for shifts takes tens of seconds on one such sentence
 _CHUNK = 500  # sacreBLEU holds every n-gram of the references that it is given
 
 
