@@ -47,7 +47,7 @@ def fit_lsvsc(corpus: Corpus) -> Model:
 
 def add_fleurs(model: Model, corpus: Corpus) -> Model:
     """Strong recognisers, but few speakers: move only part of the way."""
-    return adapt(model, counts_of(corpus), stiffness=15, smoothing=15)
+    return adapt(model, counts_of(corpus), stiffness=30, smoothing=15)
 
 
 def cross_validate(lsvsc: Corpus, fleurs: Corpus) -> None:

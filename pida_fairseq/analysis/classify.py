@@ -35,10 +35,10 @@ def read_syllable(word: str) -> Syllable | None:
 
 def _classify_syllables(said: Syllable, heard: Syllable) -> str:
     onset = pronounce(said).onset != pronounce(heard).onset
-    nucleus = (said.glide, said.vowel) != (heard.glide, heard.vowel)
-    coda = said.coda != heard.coda
-    if (onset and nucleus) or onset + nucleus + coda + (said.tone != heard.tone) > 2:
+    coda = said.coda != heard.coda and not {said.coda, heard.coda} <= _VOWEL_ENDINGS
+    vowel = (said.glide, said.vowel) != (heard.glide, heard.vowel) or (said.coda != heard.coda and not coda)
+    if (onset and vowel) or onset + vowel + coda + (said.tone != heard.tone) > 2:
         return "unrelated"
-    if nucleus or (coda and {said.coda, heard.coda} <= _VOWEL_ENDINGS):
+    if vowel:
         return "vowel"
     return "consonant" if coda or said.onset != heard.onset else "tone"

@@ -29,12 +29,14 @@ def _is_numeral(word: str) -> bool:
 
 
 def _bare_letters(word: str) -> bytes:
-    return unicodedata.normalize("NFD", word[:_LETTERS_COMPARED].replace("đ", "d")).encode("ascii", "ignore")
+    return unicodedata.normalize("NFD", word[:_LETTERS_COMPARED].replace("đ", "d").replace("ph", "f")).encode(
+        "ascii", "ignore"
+    )
 
 
 @lru_cache(maxsize=1 << 16)
 def distance(said: str, heard: str) -> float:
-    """From 0, the same sound, to 1, nothing in common."""
+    """From 0, the same sound, to at most 1."""
     said_parts, heard_parts = _sounds(said), _sounds(heard)
     if said_parts and heard_parts:
         total = 0.0
@@ -46,7 +48,8 @@ def distance(said: str, heard: str) -> float:
         return 0.1 if all(_is_numeral(word) or word_key(word) in NUMBER_WORDS for word in (said, heard)) else 1.0
     letters = _bare_letters(said), _bare_letters(heard)
     shared = min(map(len, letters)) + 1  # a long name starts like the first syllable that it is heard as
-    return 0.8 * Levenshtein.normalized_distance(letters[0][:shared], letters[1][:shared])
+    # Names are misheard far more often than syllables, so even a poor likeness counts for something.
+    return 0.6 * Levenshtein.normalized_distance(letters[0][:shared], letters[1][:shared])
 
 
 def continuation_cost(said: Kind, heard: str) -> float:

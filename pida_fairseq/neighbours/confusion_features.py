@@ -7,10 +7,11 @@ import numpy as np
 from pida_fairseq.vietnamese.frequency import zipf
 from pida_fairseq.vietnamese.syllable import STOPS, parse
 
-# The weights open with one for each set of parts that can differ, and one for how common the heard syllable is.
+# A pattern is a set of parts that differ. The weights open with one for each pattern, then those for how common the
+# heard syllable is: one for each pattern, since a distant substitute owes more to being common, and one for all.
 _PARTS = 5
 _PATTERNS = 1 << _PARTS
-_FREQUENCY = _PATTERNS
+_FREQUENCY = 2 * _PATTERNS
 # Hearing x as y is evidence for hearing y as x, at this discount.
 _SYMMETRY = 0.5
 _TYPICAL_ZIPF = 4.5
@@ -35,8 +36,8 @@ class Features:
             self._groups.append(np.array([numbers[group] for group in view], np.uint8))
         self._sizes = [int(groups.max()) + 1 for groups in self._groups]
         one_hot = [np.eye(size)[groups[candidates]] for groups, size in zip(self._groups, self._sizes, strict=True)]
-        frequency = [zipf(words[row]) - _TYPICAL_ZIPF for row in candidates]
-        self._heard = np.column_stack([*one_hot, frequency]).astype(np.float32)
+        self._heard = np.column_stack(one_hot).astype(np.float32)
+        self._frequency = np.array([zipf(words[row]) - _TYPICAL_ZIPF for row in candidates], np.float32)
         self.size = _FREQUENCY + 1 + sum(size * size for size in self._sizes)
 
     def patterns(self, rows: np.ndarray) -> np.ndarray:
@@ -48,17 +49,19 @@ class Features:
 
     def scores(self, weights: np.ndarray, rows: np.ndarray, patterns: np.ndarray) -> np.ndarray:
         said = [matrix[groups[rows]] + _SYMMETRY * matrix.T[groups[rows]] for groups, matrix in self._matrices(weights)]
-        queries = np.column_stack([*said, np.full(len(rows), weights[_FREQUENCY])]).astype(np.float32)
         by_pattern = weights[:_PATTERNS].astype(np.float32)
         by_pattern[0] = -np.inf  # a syllable is not its own substitute
-        return queries @ self._heard.T + by_pattern.take(patterns)
+        slopes = (weights[_PATTERNS:_FREQUENCY] + weights[_FREQUENCY]).astype(np.float32)
+        by_view = np.column_stack(said).astype(np.float32) @ self._heard.T
+        return by_view + by_pattern.take(patterns) + slopes.take(patterns) * self._frequency
 
     def totals(self, counts: np.ndarray, rows: np.ndarray, patterns: np.ndarray) -> np.ndarray:
         """How much of `counts` falls on each weight: the gradient of the sum of `counts` times `scores`."""
         totals = np.zeros(self.size)
         totals[:_PATTERNS] = np.bincount(patterns.ravel(), counts.ravel(), _PATTERNS)
-        *by_view, frequency = np.split(counts @ self._heard, np.cumsum(self._sizes), axis=1)
-        totals[_FREQUENCY] = frequency.sum()
+        totals[_PATTERNS:_FREQUENCY] = np.bincount(patterns.ravel(), (counts * self._frequency).ravel(), _PATTERNS)
+        totals[_FREQUENCY] = totals[_PATTERNS:_FREQUENCY].sum()
+        by_view = np.split(counts @ self._heard, np.cumsum(self._sizes[:-1]), axis=1)
         for (groups, matrix), heard in zip(self._matrices(totals), by_view, strict=True):
             np.add.at(matrix, groups[rows], heard.astype(float))
             matrix += _SYMMETRY * matrix.T

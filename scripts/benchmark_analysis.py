@@ -1,0 +1,74 @@
+"""Time `pida analyze` beside jiwer's WER, then `analyze` and `build-table` at one size and at ten times it.
+
+python scripts/benchmark_analysis.py DATA
+
+DATA/asr holds lsvsc.*.tsv. Each figure is a whole process: its CPU time and its peak memory.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from pida_fairseq.analysis.impact import TRANSLATIONS
+from pida_fairseq.analysis.pairs import Pair, read_pairs
+
+JIWER = """
+import sys, jiwer
+rows = [line.rstrip("\\n").split("\\t") for path in sys.argv[1:] for line in list(open(path, encoding="utf-8"))[1:]]
+print(jiwer.wer([row[1] for row in rows], [row[2] for row in rows]))
+"""
+PIDA = ("-m", "pida_fairseq")
+
+
+def measure(label: str, *arguments: object) -> float:
+    environment = {**os.environ, "OMP_NUM_THREADS": "1"}
+    process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL, env=environment)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"{label} failed")
+    seconds = usage.ru_utime + usage.ru_stime
+    print(f"{label:52}{seconds:7.1f} s{usage.ru_maxrss / 1024:7.0f} MiB", flush=True)
+    return seconds
+
+
+def write_pairs(path: Path, pairs: list[Pair], translated: bool = False) -> Path:
+    """The translator here copies its input, which gives TER and the model realistic work to do."""
+    rows = [["id", "reference", "hypothesis", *TRANSLATIONS]]
+    rows += (
+        [str(number), pair.reference, pair.hypothesis, pair.reference, pair.reference, pair.hypothesis]
+        for number, pair in enumerate(pairs)
+    )
+    path.write_text("".join("\t".join(row if translated else row[:3]) + "\n" for row in rows), encoding="utf-8")
+    return path
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    files = sorted(parser.parse_args().data.glob("asr/lsvsc.*.tsv"))
+    if not files:
+        raise SystemExit("no asr/lsvsc.*.tsv in that folder")
+    theirs = measure(f"jiwer's WER, {len(files)} files", "-c", JIWER, *files)
+    ours = measure(f"analyze, {len(files)} files", *PIDA, "analyze", *files)
+    print(f"analyze takes {ours / theirs:.1f} times jiwer's time")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        systems = [read_pairs(path) for path in files[:2]]
+        for scale in (1, 10):
+            pairs = write_pairs(folder / "pairs.tsv", systems[1][: 500 * scale])
+            two = [write_pairs(folder / f"{at}.tsv", rows[: 500 * scale], True) for at, rows in enumerate(systems)]
+            size = f"{500 * scale:,} pairs"
+            measure(f"analyze --html, {size}", *PIDA, "analyze", pairs, "--html", folder / "page.html")
+            measure(f"analyze with the cost model, 2 x {size}", *PIDA, "analyze", *two)
+            measure(f"build-table --pairs, {size}", *PIDA, "build-table", "--pairs", pairs, "-o", folder / "t.npz")
+        measure(
+            f"build-table --pairs, {len(files)} files", *PIDA, "build-table", "--pairs", *files, "-o", folder / "t.npz"
+        )
+        measure("build-table --encoder features", *PIDA, "build-table", "--encoder", "features", "-o", folder / "t.npz")
+
+
+if __name__ == "__main__":
+    main()

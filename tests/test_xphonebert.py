@@ -1,0 +1,154 @@
+"""The paper's pipeline, on tiny models of the real classes."""
+
+import os
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import segments
+import torch
+import transformers
+from tokenizers import Tokenizer, models, pre_tokenizers, processors
+
+from pida_fairseq.errors import PidaError
+from pida_fairseq.neighbours import xphonebert
+from pida_fairseq.neighbours.catalogue import load_table
+from pida_fairseq.neighbours.inventory import paper_inventory
+from pida_fairseq.neighbours.xphonebert_settings import Settings
+from pida_fairseq.vietnamese.ipa import pronounce
+from pida_fairseq.vietnamese.syllable import parse
+
+# Left out of the dictionary, so that the G2P model must pronounce them. It is trained to say just this.
+FOR_THE_MODEL = {"nguyễn": "ŋwiən˦ˀ˥", "ở": "ʔəː˧˩", "ma": "maː˧˧"}
+SOUTHERN = {"nguyễn": "ŋwiəŋ˧˩"}
+
+
+def segmented(ipa):
+    return segments.Tokenizer()(ipa, ipa=True)
+
+
+@pytest.fixture(scope="module")
+def ipa():
+    """Hanoi IPA for syllables. Other entries sound as they are spelled."""
+    return {word: str(pronounce(parse(word))).replace(" ", "") if parse(word) else word for word in paper_inventory()}
+
+
+def save_g2p(folder):
+    tokenizer = transformers.ByT5Tokenizer()
+    sizes = {"d_model": 32, "d_kv": 8, "d_ff": 64, "num_layers": 1, "num_heads": 4, "dropout_rate": 0.0}
+    model = transformers.T5ForConditionalGeneration(
+        transformers.T5Config(vocab_size=len(tokenizer), decoder_start_token_id=0, **sizes)
+    )
+    lessons = {
+        f"<{dialect}>: {word}": sounds
+        for dialect, words in (("vie-n", FOR_THE_MODEL), ("vie-s", SOUTHERN))
+        for word, sounds in words.items()
+    }
+    inputs = tokenizer(list(lessons), padding=True, add_special_tokens=False, return_tensors="pt")
+    labels = tokenizer(list(lessons.values()), padding=True, return_tensors="pt")["input_ids"]
+    optimiser = torch.optim.Adam(model.parameters(), 1e-2)
+    for _ in range(250):
+        optimiser.zero_grad()
+        model(**inputs, labels=labels).loss.backward()
+        optimiser.step()
+    model.save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+
+
+def save_encoder(folder, pronunciations):
+    phonemes = sorted(set(segmented(" ".join(pronunciations)).split()) - {"#"})
+    vocabulary = {token: number for number, token in enumerate(["<s>", "<pad>", "</s>", "<unk>", *phonemes])}
+    backend = Tokenizer(models.WordLevel(vocabulary, "<unk>"))
+    backend.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
+    backend.post_processor = processors.RobertaProcessing(("</s>", 2), ("<s>", 0))
+    special = {"bos_token": "<s>", "pad_token": "<pad>", "eos_token": "</s>", "unk_token": "<unk>"}
+    transformers.PreTrainedTokenizerFast(tokenizer_object=backend, **special).save_pretrained(folder)
+    sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 16}
+    config = transformers.RobertaConfig(vocab_size=len(vocabulary), initializer_range=0.5, **sizes)
+    transformers.RobertaForMaskedLM(config).save_pretrained(folder)
+
+
+@pytest.fixture(scope="module")
+def settings(tmp_path_factory, ipa):
+    folder = tmp_path_factory.mktemp("models")
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(0)
+        save_g2p(folder / "g2p")
+        save_encoder(folder / "encoder", ipa.values())
+    listed = {word: sounds for word, sounds in ipa.items() if word not in FOR_THE_MODEL} | {"lancaster": "ǂa"}
+    lines = (f"{word}\t{sounds},other\n" for word, sounds in listed.items())
+    (folder / "vie-n.tsv").write_text("".join(lines), encoding="utf-8")
+    return Settings(*(str(folder / name) for name in ("encoder", "g2p", "g2p", "vie-n.tsv")), "vie-n")
+
+
+@pytest.fixture(scope="module")
+def table(settings, tmp_path_factory):
+    path = tmp_path_factory.mktemp("table") / "table.npz"
+    options = [f"--{name.replace('_', '-')}={value}" for name, value in vars(settings).items()]
+    command = [sys.executable, "-m", "pida_fairseq", "build-table", "--encoder", "xphonebert", "-o", path, *options]
+    subprocess.run(command, check=True)
+    return load_table(path)
+
+
+def test_the_inventory_is_the_papers(ipa):
+    assert len(ipa) == 9404
+
+
+def test_scores_are_cosines_of_vectors_computed_one_syllable_at_a_time(table, settings, ipa):
+    tokenizer = transformers.AutoTokenizer.from_pretrained(settings.model)
+    model = transformers.AutoModel.from_pretrained(settings.model)
+
+    @torch.no_grad()
+    def vector(word):
+        states = model(tokenizer(segmented(ipa[word]), return_tensors="pt")["input_ids"]).last_hidden_state
+        return torch.nn.functional.normalize(states[0, 1:-1].mean(0), dim=0)
+
+    assert table.scores.shape[1] == 50
+    others = {word: vector(word) for word in table.words[:300] if word in ipa}
+    for word in ["sau", "trường", *FOR_THE_MODEL]:
+        ranked, own = dict(table.ranked(word)), vector(word)
+        cosines = {other: float(own @ vector(other)) for other in ranked if other in ipa}
+        assert cosines == pytest.approx({other: ranked[other] for other in cosines}, abs=2e-4)
+        passed_over = [float(own @ others[other]) for other in others if other not in (word, *ranked)]
+        assert max(passed_over) <= min(ranked.values()) + 2e-4
+
+
+def test_a_homophone_is_a_neighbour_but_a_respelling_is_not(table):
+    assert table.ranked("sử")[0] == ("xử", pytest.approx(1))
+    assert table.ranked("hoà") == table.ranked("hòa")
+    assert not {"hoà", "hòa"} & dict(table.ranked("hòa")).keys()
+    assert (table.neighbours != np.arange(len(table.words))[:, None]).all()
+
+
+def test_the_dialect_reaches_the_g2p_model(settings):
+    assert xphonebert.to_phonemes(["nguyễn"], replace(settings, dialect="vie-s")) == [segmented(SOUTHERN["nguyễn"])]
+
+
+def test_an_unknown_phoneme_drops_a_foreign_entry_but_stops_a_syllable(table, settings, ipa, tmp_path):
+    assert table.provenance["left out"] == ["lancaster"]
+    dictionary = tmp_path / "dictionary.tsv"
+    dictionary.write_text("".join(f"{word}\t{'ǂa' if word == 'ma' else 'a'}\n" for word in ipa), encoding="utf-8")
+    with pytest.raises(PidaError, match="cannot read 'ǂ a', the phonemes of ma"):
+        xphonebert.build(replace(settings, g2p_dictionary=str(dictionary)))
+
+
+def test_a_folder_without_a_model_gets_a_cure(settings, tmp_path):
+    with pytest.raises(PidaError, match=r"cannot load .* name a folder that holds it"):
+        xphonebert.build(replace(settings, model=str(tmp_path)))
+
+
+def test_several_ranks_build_once_and_keep_their_random_state(table, settings, tmp_path):
+    variables = ("PIDA_XPHONEBERT", "PIDA_G2P_MODEL", "PIDA_G2P_TOKENIZER", "PIDA_G2P_DICTIONARY", "PIDA_DIALECT")
+    environment = {**os.environ, **dict(zip(variables, vars(settings).values(), strict=True)), "PIDA_CACHE": tmp_path}
+    program = (
+        "import torch; from pida_fairseq.neighbours.catalogue import load_table; torch.manual_seed(0);"
+        "print(load_table('xphonebert').digest, torch.rand(1).item())"
+    )
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    ranks = [subprocess.Popen([sys.executable, "-c", program], env=environment, **pipes) for _ in range(2)]
+    outputs, logs = zip(*(rank.communicate() for rank in ranks), strict=True)
+    assert outputs[0] == outputs[1]
+    assert outputs[0].startswith(table.digest)
+    assert "".join(logs).count("building the xphonebert table") == 1
