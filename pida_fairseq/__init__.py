@@ -1,7 +1,8 @@
 """Noise that looks like Vietnamese speech recognition output, for training translation models."""
 
-# Python imports this file at every start (see integrations/autoload.py), so it imports nothing, not even `typing`.
-TYPE_CHECKING = False
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 if TYPE_CHECKING:
     from pida_fairseq.errors import PidaError
     from pida_fairseq.noise.text import Noise
@@ -9,6 +10,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Noise", "PidaError", "TokenNoise"]
 
+# Imported on first use, so that text needs no torch and `pida --help` no numpy.
 _HOMES = {
     "Noise": ("noise.text", "Noise"),
     "PidaError": ("errors", "PidaError"),
@@ -20,7 +22,5 @@ _HOMES = {
 def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from importlib import import_module
-
     module, attribute = _HOMES[name]
     return getattr(import_module(f"{__name__}.{module}"), attribute)

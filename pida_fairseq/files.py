@@ -20,6 +20,10 @@ MAX_LINE_BYTES = 1 << 20
 _BLOCK_BYTES = 1 << 18
 
 
+def name_of(path: FilePath) -> str:
+    return "standard input" if os.fspath(path) == "-" else os.fspath(path)
+
+
 def open_binary(path: FilePath) -> AbstractContextManager[IO[bytes]]:
     """Open a plain or compressed file for reading; `-` is standard input."""
     if os.fspath(path) == "-":
@@ -34,7 +38,7 @@ def open_binary(path: FilePath) -> AbstractContextManager[IO[bytes]]:
 
 def read_blocks(path: FilePath) -> Iterator[bytes]:
     """Yield a file as blocks of whole lines, checked to be UTF-8. Only a line feed ends a line."""
-    name = "standard input" if os.fspath(path) == "-" else path
+    name = name_of(path)
     lines_read = 0
     with open_binary(path) as stream:
         while True:
@@ -110,3 +114,15 @@ def written_aside(path: FilePath) -> Iterator[Path]:
 def write_text(path: FilePath, text: str) -> None:
     with written_aside(path) as aside:
         aside.write_bytes(text.encode())
+
+
+@contextmanager
+def open_output(path: FilePath) -> Iterator[IO[bytes]]:
+    """Write a file whole or not at all, compressed if its name says so; `-` is standard output."""
+    if os.fspath(path) == "-":
+        yield sys.stdout.buffer
+        return
+    from xopen import xopen
+
+    with written_aside(path) as aside, xopen(aside, "wb", threads=0) as stream:
+        yield stream

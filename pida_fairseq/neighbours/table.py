@@ -42,12 +42,13 @@ class Table:
         content.update(self.scores.astype("<f4").tobytes())
         return content.hexdigest()[:8]
 
-    def ranked(self, word: str) -> list[tuple[str, float]]:
-        """The substitutes of `word` with their scores; none if the table lacks it."""
+    def ranked(self, word: str, count: int = NEIGHBOURS) -> list[tuple[str, float]]:
+        """The best substitutes of `word` with their scores; none if the table lacks it."""
         row = self.rows.get(word_key(word))
         if row is None:
             return []
-        return list(zip(map(self.words.__getitem__, self.neighbours[row].tolist()), self.scores[row].tolist()))  # noqa: B905
+        substitutes = map(self.words.__getitem__, self.neighbours[row, :count].tolist())
+        return list(zip(substitutes, self.scores[row, :count].tolist(), strict=True))
 
     def save(self, path: FilePath) -> None:
         header = {"format": FORMAT, "version": FORMAT_VERSION, "name": self.name, "provenance": self.provenance}

@@ -11,7 +11,7 @@ Kind = Literal["syllable", "number", "foreign", "symbol"]
 
 # Unicode calls these punctuation, but they are spoken or carry meaning.
 _SPOKEN_MARKS = "%‰#&@"
-_ENTITY = r"&(?:quot|apos|lt|gt|#\d+|#x[0-9a-fA-F]+);"
+_ENTITY = r"&(?:quot|apos|amp|lt|gt|#\d+|#x[0-9a-fA-F]+);"
 _LEADING_ENTITY = re.compile(_ENTITY)
 _TRAILING_ENTITY = re.compile(_ENTITY + "$")
 _SIGNED_NUMBER = re.compile(r"[-–.,]\d")

@@ -1,0 +1,151 @@
+"""Fit a profile to a recogniser's output."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from pida_fairseq.analysis import fit_estimates as estimates
+from pida_fairseq.analysis.align import Alignment, align
+from pida_fairseq.analysis.fit_surface import case_and_punctuation, spelling_style
+from pida_fairseq.analysis.pairs import Pair
+from pida_fairseq.analysis.words import chunk_words
+from pida_fairseq.errors import PidaError
+from pida_fairseq.noise.profile import COMMON_SYLLABLE, UNLISTED_WORD, Recogniser, load_profile
+from pida_fairseq.vietnamese import foreign, numbers
+from pida_fairseq.vietnamese.frequency import zipf
+from pida_fairseq.vietnamese.language import require_vietnamese
+from pida_fairseq.vietnamese.meaning import MEANINGFUL
+from pida_fairseq.vietnamese.spelling import kind_of, split_punctuation, word_key
+from pida_fairseq.vietnamese.syllable import parse
+
+# The shipped profile that a fit leans on is the one that punctuates alike.
+_PRIOR_BY_PUNCTUATION = {"kept": "whisper", "final_stop": "phowhisper", "dropped": "wav2vec2"}
+_FOREIGN_MIX = ("foreign_respelled", "foreign_near_miss", "foreign_split")
+_SAMPLE_PAIRS = 300
+
+
+@dataclass
+class Trials:
+    """Words that could go wrong, by how rare each is."""
+
+    rarities: list[float] = field(default_factory=list)
+    wrong: list[bool] = field(default_factory=list)
+    sentences: list[int] = field(default_factory=list)
+
+    def add(self, rarity: float, is_wrong: bool, sentence: int) -> None:
+        self.rarities.append(rarity)
+        self.wrong.append(is_wrong)
+        self.sentences.append(sentence)
+
+
+@dataclass
+class Evidence:
+    syllables: Trials = field(default_factory=Trials)
+    names: Trials = field(default_factory=Trials)
+    counts: Counter[str] = field(default_factory=Counter)
+    own_words: list[str] = field(default_factory=list)  # what the recogniser wrote and the reference did not
+    sentences: int = 0
+
+    def add(self, pair: Pair, alignment: Alignment) -> None:
+        events, insertions = alignment.events()
+        # Alignment drops case, which helps to tell an acronym or a Roman numeral.
+        chunks = [(chunk, words) for chunk in pair.reference.split() if (words := chunk_words(chunk))]
+        written = [
+            split_punctuation(chunk)[1] if len(words) == 1 else word for chunk, words in chunks for word in words
+        ]
+        self.counts["words"] += len(chunks)
+        for (_, word, heard), as_written in zip(events, written, strict=True):
+            is_wrong = heard != (word,) and [*map(word_key, heard)] != [word_key(word)]
+            if heard != (word,):
+                self.own_words += heard
+            if parse(word):
+                self._add_syllable(word_key(word), heard, is_wrong)
+            elif numbers.readings(as_written):
+                if kind_of(word) == "number" and heard:
+                    self.counts["numbers"] += 1
+                    self.counts["numbers_read"] += "number" not in map(kind_of, heard)
+            elif kind_of(word) == "foreign":
+                self._add_foreign(as_written, heard, is_wrong)
+        for before, word in insertions:
+            beside = [event for event in events[max(0, before - 1) : before + 1] if event.heard == (event.word,)]
+            # Next to a misheard name or number, an extra word is more likely a stray part of it.
+            if beside and (len(beside) == 2 or before in (0, len(events))):
+                self.counts["repeat" if any(event.word == word for event in beside) else "insertion"] += 1
+        self.sentences += 1
+
+    def _add_syllable(self, key: str, heard: tuple[str, ...], is_wrong: bool) -> None:
+        self.syllables.add(COMMON_SYLLABLE - zipf(key), is_wrong, self.sentences)
+        if key not in MEANINGFUL:
+            self.counts["expendable"] += 1
+            self.counts["expendable_wrong"] += is_wrong
+            self.counts["deleted"] += not heard
+
+    def _add_foreign(self, word: str, heard: tuple[str, ...], is_wrong: bool) -> None:
+        as_syllables = all(parse(part) or len(part) == 1 for part in heard)
+        if foreign.is_acronym(word):
+            self.counts.update(acronyms=1, acronyms_wrong=is_wrong, acronyms_spelled=len(heard) > 1 and as_syllables)
+            return
+        self.names.add(UNLISTED_WORD - zipf(word_key(word)), is_wrong, self.sentences)
+        if is_wrong and heard:
+            self.counts[_FOREIGN_MIX[0 if as_syllables else 1 if len(heard) == 1 else 2]] += 1
+
+
+def is_failure(alignment: Alignment) -> bool:
+    """A loop, or most of a sentence missing: a fault of decoding or of the audio file, and no mishearing."""
+    return (
+        alignment.is_runaway or (not alignment.hypothesis) or alignment.deletions > max(5, len(alignment.reference) / 2)
+    )
+
+
+def fit(pairs: Sequence[Pair], prior: Recogniser | None = None) -> tuple[Recogniser, int]:
+    """The recogniser that best explains the pairs, and how many of them it rests on."""
+    sample = pairs[:: len(pairs) // _SAMPLE_PAIRS + 1]
+    require_vietnamese((pair.reference for pair in sample), "the reference text", "give what was said, untranslated")
+    evidence, usable = Evidence(), []
+    for pair in pairs:
+        alignment = align(pair)
+        if alignment.reference and not is_failure(alignment):
+            evidence.add(pair, alignment)
+            usable.append(pair)
+    if not usable or np.mean(evidence.syllables.wrong or [1]) > 0.85:
+        raise PidaError(
+            "the hypotheses hardly match the references; check that each row holds one recording's two texts"
+        )
+    fields: dict[str, Any] = {**case_and_punctuation(usable), **spelling_style(evidence.own_words)}
+    prior = prior or load_profile(_PRIOR_BY_PUNCTUATION[fields["punctuation"]]).recognisers[0]
+    fields |= {name: float(f"{value:.4g}") for name, value in _rates(evidence, prior).items()}
+    return Recogniser(**fields), len(usable)
+
+
+def _rates(evidence: Evidence, prior: Recogniser) -> dict[str, float]:
+    counts, syllables, names = evidence.counts, evidence.syllables, evidence.names
+    error, rarity = estimates.rate_by_rarity(
+        syllables.rarities, syllables.wrong, prior.syllable_error, prior.syllable_rarity
+    )
+    foreign_error, foreign_rarity = estimates.rate_by_rarity(
+        names.rarities, names.wrong, prior.foreign_error, prior.foreign_rarity
+    )
+    errors = np.bincount(syllables.sentences, syllables.wrong)
+    expected = np.bincount(syllables.sentences, error * rarity ** np.array(syllables.rarities))
+    misheard = (
+        sum(syllables.wrong) + sum(names.wrong) + counts["acronyms_wrong"] + counts["insertion"] + counts["repeat"]
+    )
+    names_heard, prior_mix = sum(counts[way] for way in _FOREIGN_MIX), sum(getattr(prior, way) for way in _FOREIGN_MIX)
+    return {
+        "rate": min(1.0, estimates.rare_share(misheard, counts["words"], prior.rate)),
+        "numbers_read": estimates.share(counts["numbers_read"], counts["numbers"], prior.numbers_read, 2),
+        "syllable_error": error,
+        "syllable_rarity": rarity,
+        "deletion_share": estimates.share(counts["deleted"], counts["expendable_wrong"], prior.deletion_share),
+        "insertion": min(1.0, estimates.rare_share(counts["insertion"], counts["expendable"], prior.insertion)),
+        "repeat": min(1.0, estimates.rare_share(counts["repeat"], counts["expendable"], prior.repeat)),
+        "bunching": estimates.bunching(errors, expected, prior.bunching),
+        "foreign_error": foreign_error,
+        "foreign_rarity": foreign_rarity,
+        **{way: estimates.share(counts[way], names_heard, getattr(prior, way) / prior_mix) for way in _FOREIGN_MIX},
+        "acronym_error": estimates.share(counts["acronyms_wrong"], counts["acronyms"], prior.acronym_error),
+        "acronym_spelled": estimates.share(counts["acronyms_spelled"], counts["acronyms_wrong"], prior.acronym_spelled),
+    }

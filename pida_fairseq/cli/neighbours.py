@@ -1,0 +1,35 @@
+import argparse
+import sys
+
+from pida_fairseq.cli.noise_arguments import add_sampling_arguments
+from pida_fairseq.errors import PidaError
+from pida_fairseq.files import read_lines
+from pida_fairseq.neighbours.catalogue import load_table
+from pida_fairseq.noise.channel import check_sampling
+from pida_fairseq.noise.hear import softmax
+from pida_fairseq.noise.options import DEFAULT_TABLE
+from pida_fairseq.vietnamese.spelling import split_punctuation
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("words", nargs="*", metavar="WORD", help="syllables (default: one a line on stdin)")
+    add_sampling_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    check_sampling(args.k, args.temperature)
+    table = load_table(args.table or DEFAULT_TABLE)
+    words = " ".join(args.words or read_lines("-")).split()
+    missing = []
+    for word in words:
+        ranked = table.ranked(split_punctuation(word)[1], args.k)
+        if not ranked:
+            missing.append(word)
+        for neighbour, probability in softmax(ranked, args.temperature):
+            print(f"{word}\t{neighbour}\t{probability:.6g}")
+    if missing:
+        others = f" and {len(missing) - 1} more" if len(missing) > 1 else ""
+        message = f"table {table.name} has no neighbours for {missing[0]!r}{others}; it holds Vietnamese syllables"
+        if len(missing) == len(words):
+            raise PidaError(message)
+        print(f"pida neighbours: {message}", file=sys.stderr)

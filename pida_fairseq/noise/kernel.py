@@ -1,0 +1,132 @@
+"""Corrupt a batch by array operations alone: look up, draw, splice. It knows no Vietnamese, and no tokenizer."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from pida_fairseq.noise import draws
+from pida_fairseq.noise.arrays import Array
+from pida_fairseq.noise.keys import FINAL
+from pida_fairseq.noise.lexicon import Lexicon
+
+# The text of the words that start and end at these places.
+Speller = Callable[[list[int], list[int]], Iterable[str]]
+
+
+@dataclass(slots=True)
+class Words:
+    """The words of a batch, in order, as spans of its flat run of pieces."""
+
+    starts: Array
+    ends: Array
+    rows: Array
+    row_firsts: Array  # each row's first word, and one past the last word
+    keys: Array
+
+    def __post_init__(self) -> None:
+        # An empty row names a word that ends another row, so the repeats change nothing.
+        self.keys[self.row_firsts[1:] - 1] += FINAL
+
+
+@dataclass(slots=True)
+class Edits:
+    """In order: replace the pieces from `starts` to `ends` by `lengths` of the lexicon's, from `sources` on."""
+
+    starts: Array
+    ends: Array
+    sources: Array
+    lengths: Array
+    words: Array
+    rows: Array
+    misheard: Array
+
+    def vanished(self) -> Array:
+        return (self.lengths == 0) & (self.starts != self.ends)
+
+    def emptied_rows(self, lexicon: Lexicon, words: Words, vanished: Array) -> Array:
+        word_counts = words.row_firsts[1:] - words.row_firsts[:-1]
+        return lexicon.xp.sum_by(self.rows, vanished, len(word_counts)) == word_counts
+
+    def growth(self, lexicon: Lexicon, row_count: int) -> Array:
+        return lexicon.xp.sum_by(self.rows, self.lengths + self.starts - self.ends, row_count)
+
+    def cancel(self, lexicon: Lexicon, rows: Array) -> None:
+        stands = ~rows[self.rows]
+        self.starts = lexicon.xp.where(stands, self.starts, self.ends)
+        self.lengths = self.lengths * stands
+        self.misheard = self.misheard & stands
+
+
+def learn(lexicon: Lexicon, words: Words, entries: Array, unknown: Array, spell: Speller) -> Array:
+    """Run the channel on the unknown words, and return every word's entry."""
+    xp = lexicon.xp
+    if lexicon.is_full():
+        lexicon.clear()
+        entries, unknown = lexicon.find(words.keys)
+    places = xp.get(unknown).nonzero()[0]
+    keys, firsts, which = np.unique(xp.get(words.keys)[places], return_index=True, return_inverse=True)
+    examples, row_firsts = places[firsts], xp.get(words.row_firsts)
+    are_final = row_firsts.searchsorted(examples + 1) != row_firsts.searchsorted(examples + 1, "right")
+    texts = spell(xp.get(words.starts)[examples].tolist(), xp.get(words.ends)[examples].tolist())
+    first_entry = lexicon.add(keys.tolist(), texts, are_final.tolist())
+    entries[xp.put(places)] = xp.put((which + first_entry).astype(np.int32))
+    return entries
+
+
+def draw(lexicon: Lexicon, words: Words, entries: Array, ids: Array, epoch: int) -> Edits:
+    xp, recogniser_count = lexicon.xp, lexicon.recogniser_count
+    sentence = draws.sentence_draws(ids, lexicon.channel.seed, epoch)
+    condition = draws.condition_draw(sentence)[words.rows]
+    recogniser, quality = lexicon.recognisers[condition], lexicon.qualities[condition]
+    word = xp.arange(len(entries))
+    bits = draws.stir((sentence - words.row_firsts[:-1] * draws.STRIDE)[words.rows] + word * draws.STRIDE)
+
+    # Most words are written as they stand and heard right, and go no further.
+    risk = lexicon.word_risk.values[entries * recogniser_count + recogniser]
+    word = word[xp.narrow(draws.risk_draw(bits) < risk * quality)]
+
+    # Say.
+    entry = entries[word]
+    choice = lexicon.saying.choose(lexicon.word_row.values[entry] + recogniser[word], draws.say_draw(bits[word]))
+    way = lexicon.word_first_way.values[entry] + choice
+    owner, place = xp.expand(lexicon.way_unit_count.values[way], lexicon.most_units)
+    word, way = word[owner], way[owner]
+    unit = lexicon.way_units.values[lexicon.way_first_unit.values[way] + place]
+
+    # Hear.
+    bits, recogniser = bits[word] * lexicon.unit_multipliers[place], recogniser[word]
+    slips = draws.risk_draw(bits) < lexicon.unit_risk.values[unit * recogniser_count + recogniser] * quality[word]
+    text = lexicon.unit_first_text.values[unit]
+    some = xp.narrow(slips)
+    choice = lexicon.hearing.choose(lexicon.unit_row.values[unit[some]] + recogniser[some], draws.hear_draw(bits[some]))
+    text[some] += (choice + 1) * slips[some]
+
+    is_wrong = lexicon.text_is_wrong.values[text]
+    rewrites = (lexicon.way_rewrites.values[way] | is_wrong) != 0
+    ends = words.ends[word]
+    return Edits(
+        starts=xp.where(rewrites & (place == 0), words.starts[word], ends),
+        ends=ends,
+        sources=lexicon.text_start.values[text],
+        lengths=lexicon.text_length.values[text] * rewrites,
+        words=word,
+        rows=words.rows[word],
+        misheard=(lexicon.way_is_misheard.values[way] | is_wrong) != 0,
+    )
+
+
+def splice(lexicon: Lexicon, pieces: Array, edits: Edits, total: int) -> Array:
+    """Apply the edits, giving `total` pieces: one gather, from runs of the input and of the lexicon in turn."""
+    xp, pool = lexicon.xp, lexicon.pieces
+    pool.write_after(pieces)
+    sources, lengths = xp.zeros(2 * len(edits.ends) + 1), xp.zeros(2 * len(edits.ends) + 1)
+    sources[2::2] = edits.ends
+    lengths[:-1:2] = edits.starts
+    lengths[-1:] += len(pieces)
+    lengths -= sources
+    sources += pool.sent
+    sources[1::2], lengths[1::2] = edits.sources, edits.lengths
+    places = xp.repeat(sources + lengths - lengths.cumsum(0), lengths, total)
+    places += xp.arange(total)
+    return pool.values[places]

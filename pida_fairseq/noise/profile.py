@@ -1,0 +1,173 @@
+"""Profiles: what a recogniser writes, as versioned JSON. docs/formats.md explains each field."""
+
+import difflib
+import hashlib
+import json
+import os
+from dataclasses import asdict, dataclass, fields, replace
+from numbers import Real
+from pathlib import Path
+from typing import Any
+
+from pida_fairseq.errors import PidaError
+from pida_fairseq.files import DATA, FilePath, read_text, write_text
+
+FORMAT = "pida-profile"
+FORMAT_VERSION = 1
+DEFAULT = "mixed"
+SHIPPED = ("mixed", "phowhisper", "whisper", "wav2vec2", "paper")
+MAX_RECOGNISERS = 16
+MAX_BYTES = 1 << 20
+
+# The Zipf frequencies at which `syllable_error` and `foreign_error` hold as stated.
+COMMON_SYLLABLE = 6.0
+UNLISTED_WORD = 2.5
+
+_CHOICES = {
+    "algorithm": ("channel", "paper"),
+    "case": ("kept", "dropped"),
+    "punctuation": ("kept", "dropped", "final_stop"),
+    "tone_marks": ("hòa", "hoà"),
+    "final_i": ("usual", "i", "y"),
+}
+_RANGES = {"syllable_rarity": (0.1, 10), "foreign_rarity": (0.1, 10), "bunching": (0, 2)}
+
+
+@dataclass(frozen=True)
+class Recogniser:
+    """The defaults are a recogniser that writes back what it is given."""
+
+    algorithm: str = "channel"
+    rate: float = 0.0
+    case: str = "kept"
+    punctuation: str = "kept"
+    tone_marks: str = "hòa"
+    final_i: str = "usual"
+    numbers_read: float = 0.0
+    syllable_error: float = 0.0
+    syllable_rarity: float = 1.0
+    deletion_share: float = 0.0
+    insertion: float = 0.0
+    repeat: float = 0.0
+    bunching: float = 0.0
+    foreign_error: float = 0.0
+    foreign_rarity: float = 1.0
+    foreign_respelled: float = 1.0
+    foreign_near_miss: float = 0.0
+    foreign_split: float = 0.0
+    acronym_error: float = 0.0
+    acronym_spelled: float = 1.0
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if name not in _CHOICES:
+                check_number(f'"{name}"', value, *_RANGES.get(name, (0, 1)))
+            elif value not in _CHOICES[name]:
+                raise PidaError(f'"{name}" must be one of {", ".join(_CHOICES[name])}, not {value!r}')
+
+
+def check_number(name: str, value: Any, low: float, high: float) -> None:
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    if not (is_number and low <= value <= high):
+        raise PidaError(f"{name} must be a number from {low} to {high}, not {value!r}")
+
+
+@dataclass(frozen=True)
+class Profile:
+    """One recogniser, or a mixture from which each sentence draws one."""
+
+    name: str
+    recognisers: tuple[Recogniser, ...]
+    weights: tuple[float, ...] = (1.0,)
+
+    @property
+    def rate(self) -> float:
+        return sum(weight * recogniser.rate for weight, recogniser in zip(self.weights, self.recognisers, strict=True))
+
+    @property
+    def is_paper(self) -> bool:
+        return self.recognisers[0].algorithm == "paper"
+
+    @property
+    def label(self) -> str:
+        """The name, with a hash of the content unless it is a shipped profile, which the version pins."""
+        if self.name in SHIPPED and self == load_profile(self.name):
+            return self.name
+        return f"{self.name}#{hashlib.sha256(repr((self.recognisers, self.weights)).encode()).hexdigest()[:8]}"
+
+
+def shipped_path(name: str) -> Path:
+    return DATA / "profiles" / f"{name}.json"
+
+
+def save_recogniser(recogniser: Recogniser, provenance: str, path: FilePath) -> None:
+    document = {"format": FORMAT, "version": FORMAT_VERSION, "provenance": provenance, **asdict(recogniser)}
+    write_text(path, json.dumps(document, ensure_ascii=False, indent=2) + "\n")
+
+
+def load_profile(profile: FilePath | Profile | None) -> Profile:
+    if isinstance(profile, Profile):
+        return profile
+    return _load(DEFAULT if profile is None else os.fspath(profile), Path(), depth=0)
+
+
+def _load(name: str, folder: Path, depth: int) -> Profile:
+    path = shipped_path(name) if name in SHIPPED else folder / name
+    if not os.path.isfile(path):
+        raise PidaError(f"no profile {name!r}: give {', '.join(SHIPPED)} or a JSON file such as pida fit writes")
+    if depth > 4:
+        raise PidaError(f"{path}: profiles nest over 4 deep; does one name itself?")
+    if path.stat().st_size > MAX_BYTES:
+        raise PidaError(f"{path} is over 1 MiB, so it is not a profile")
+    try:
+        document = json.loads(read_text(path), object_pairs_hook=_without_repeats)
+    except (ValueError, RecursionError) as error:
+        raise PidaError(f"{path} is not a JSON profile: {error}") from error
+    try:
+        return _from_document(document, path, depth)
+    except PidaError as error:
+        raise PidaError(f"{path}: {error}") from error
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    document: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in document:
+            raise ValueError(f"{key!r} is given twice")
+        document[key] = value
+    return document
+
+
+def _from_document(document: Any, path: Path, depth: int) -> Profile:
+    if not isinstance(document, dict) or document.pop("format", FORMAT) != FORMAT or "version" not in document:
+        raise PidaError(f'not a profile, which is a JSON object with "version": {FORMAT_VERSION}')
+    if (version := document.pop("version")) != FORMAT_VERSION:
+        raise PidaError(f"version {version!r} is not one that this release reads; upgrade pida-fairseq")
+    document.pop("provenance", None)
+    base = document.pop("base", None)
+    if isinstance(base, str):
+        base = {base: 1}
+    mixture = [(Recogniser(), 1.0)] if base is None else _mixture(base, path.parent, depth)
+    known = [field.name for field in fields(Recogniser)]
+    for key in sorted(document.keys() - known):
+        nearest = difflib.get_close_matches(key, [*known, "base"], 1, 0)[0]
+        raise PidaError(f"unknown field {key!r}; did you mean {nearest!r}?")
+    recognisers = tuple(replace(recogniser, **document) for recogniser, _ in mixture)
+    if len({recogniser.algorithm for recogniser in recognisers}) > 1:
+        raise PidaError("paper does not keep meaning, so it cannot be mixed with other profiles")
+    return Profile(path.stem, recognisers, tuple(weight for _, weight in mixture))
+
+
+def _mixture(base: Any, folder: Path, depth: int) -> list[tuple[Recogniser, float]]:
+    if not isinstance(base, dict) or not base:
+        raise PidaError('"base" must name a profile, or give weights such as {"whisper": 1, "wav2vec2": 3}')
+    for name, weight in base.items():
+        check_number(f"the weight of {name!r}", weight, 1e-9, 1e9)
+    mixture: list[tuple[Recogniser, float]] = []
+    for name, weight in base.items():
+        part = _load(name, folder, depth + 1)
+        shares = (share * weight / sum(base.values()) for share in part.weights)
+        mixture += zip(part.recognisers, shares, strict=True)
+        if len(mixture) > MAX_RECOGNISERS:
+            raise PidaError(f"a mixture holds at most {MAX_RECOGNISERS} recognisers")
+    return mixture

@@ -1,0 +1,51 @@
+"""Corrupt a file of any size in bounded memory."""
+
+import re
+import sys
+from collections.abc import Iterator
+
+from pida_fairseq.errors import PidaError
+from pida_fairseq.files import FilePath, name_of, open_output, read_blocks
+from pida_fairseq.noise.channel import check_integer
+from pida_fairseq.noise.text import Noise
+from pida_fairseq.vietnamese.language import refuse_english
+
+_SAMPLE_LINES = 100
+
+
+def augment_file(noise: Noise, source: FilePath, target: FilePath, epoch: int, first_id: int, column: int) -> None:
+    """Change one column of every line, and no other byte. `-` is standard input or output."""
+    check_integer("--first-id", first_id, 0, 1 << 62)
+    check_integer("--column", column, 1, 10_000)
+    short_line = re.compile(rb"^(?=.*\S)(?!(?:[^\t\n]*\t){%d})" % (column - 1), re.MULTILINE)
+    lines = 0
+    with open_output(target) as output:
+        for block in _with_progress(read_blocks(source), noise.signature):
+            if column > 1 and (found := short_line.search(block)):
+                line = lines + block.count(b"\n", 0, found.start()) + 1
+                raise PidaError(f"{name_of(source)}, line {line}: there is no column {column}; tabs separate columns")
+            if not lines:
+                _check_start(block, f"column {column} of {name_of(source)}", column)
+            output.write(noise.corrupt_lines(block, epoch, first_id + lines, column))
+            lines += block.count(b"\n")
+
+
+def _check_start(block: bytes, what: str, column: int) -> None:
+    if b"\n" not in block and b"\r" in block.rstrip():
+        raise PidaError(f"{what} ends its lines with a carriage return alone; save it with Unix or Windows line ends")
+    rows = [line.decode().split("\t") for line in block.split(b"\n", _SAMPLE_LINES)[:_SAMPLE_LINES]]
+    sample = [cell for row in rows for cell in row[column - 1 : column]]
+    refuse_english(sample, what, "give the Vietnamese side, or its --column")
+
+
+def _with_progress(blocks: Iterator[bytes], signature: str) -> Iterator[bytes]:
+    if not sys.stderr.isatty():
+        yield from blocks
+        return
+    from tqdm import tqdm
+
+    print(signature, file=sys.stderr)
+    with tqdm(unit=" lines", unit_scale=True, delay=1) as progress:
+        for block in blocks:
+            yield block
+            progress.update(block.count(b"\n"))

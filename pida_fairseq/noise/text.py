@@ -1,0 +1,166 @@
+"""The text renderer: the kernel on pieces that are bytes."""
+
+import re
+import threading
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from pida_fairseq.errors import PidaError
+from pida_fairseq.files import FilePath
+from pida_fairseq.neighbours.table import Table
+from pida_fairseq.noise import kernel
+from pida_fairseq.noise.arrays import NUMPY
+from pida_fairseq.noise.channel import Channel, check_integer
+from pida_fairseq.noise.keys import ByteKeys
+from pida_fairseq.noise.lexicon import Lexicon
+from pida_fairseq.noise.options import DEFAULT_K, DEFAULT_SEED, DEFAULT_TEMPERATURE
+from pida_fairseq.noise.profile import Profile
+
+_SPACE, _TAB, _NEWLINE = b" \t\n"
+_BLOCK_BYTES = 1 << 17
+# What else SentencePiece and str.split take for a space. One pattern for each first byte searches fastest.
+_WIDE_SPACES = [
+    (pattern[0], re.compile(pattern))
+    for pattern in (
+        b"\xc2[\x85\xa0]",
+        b"\xe2(?:\x80[\x80-\x8b\xa8\xa9\xaf]|\x81\x9f)",
+        b"\xe3\x80\x80",
+        b"\xef\xbb\xbf",
+    )
+]
+
+
+def sentence_ids(ids: Any, count: int) -> np.ndarray:
+    array = np.asarray(ids)
+    if array.shape != (count,) or (count and array.dtype.kind not in "iu"):
+        raise PidaError(f"ids must be {count} whole numbers of 64 bits, one for each sentence")
+    return array.astype(np.int64, copy=False)
+
+
+def _encode(text: str) -> bytes:
+    return b" " + text.encode("utf-8", "surrogatepass")
+
+
+class Noise:
+    """Write sentences as a recogniser might have heard them.
+
+    The noise depends only on the settings, the epoch and each sentence's text and id. `protect` is a file, or a list,
+    of words that are never misheard.
+    """
+
+    def __init__(
+        self,
+        profile: FilePath | Profile | None = None,
+        k: int = DEFAULT_K,
+        temperature: float = DEFAULT_TEMPERATURE,
+        rate: float | None = None,
+        seed: int = DEFAULT_SEED,
+        table: FilePath | Table | None = None,
+        protect: FilePath | Iterable[str] | None = None,
+    ) -> None:
+        self.__setstate__(Channel(profile, k, temperature, rate, seed, table, protect))
+
+    def __getstate__(self) -> Channel:
+        return self.channel
+
+    def __setstate__(self, channel: Channel) -> None:
+        self.channel = channel
+        self._lexicon = Lexicon(channel, _encode, NUMPY, "B")
+        self._keys = ByteKeys()
+        self._lock = threading.Lock()
+
+    def __repr__(self) -> str:
+        return f"Noise({self.signature})"
+
+    @property
+    def signature(self) -> str:
+        return self.channel.signature
+
+    def __call__(self, sentences: Iterable[str], epoch: int = 1, ids: Sequence[int] | Any | None = None) -> list[str]:
+        if isinstance(sentences, str):
+            raise PidaError("give a list of sentences, such as [text], not one string")
+        try:
+            lines = [sentence.encode("utf-8", "surrogatepass") for sentence in sentences]
+        except AttributeError as error:
+            raise PidaError(f"every sentence must be a string: {error}") from error
+        ids = np.arange(len(lines)) if ids is None else sentence_ids(ids, len(lines))
+        noisy: list[str] = []
+        first, bounds = 0, [1]
+        for end, line in enumerate(lines, 1):
+            bounds.append(bounds[-1] + len(line) + 1)
+            if bounds[-1] > _BLOCK_BYTES or end == len(lines):
+                block = b"\n".join([b"", *lines[first:end], b""])
+                block, ends = self._corrupt(block, np.array(bounds), ids[first:end], epoch, None)
+                start = 1
+                for stop in ends.tolist():
+                    noisy.append(block[start : stop - 1].decode("utf-8", "surrogatepass"))
+                    start = stop
+                first, bounds = end, [1]
+        return noisy
+
+    def corrupt_lines(self, block: bytes, epoch: int, first_id: int, column: int) -> bytes:
+        """Corrupt one tab-separated column, counted from 1, of whole UTF-8 lines."""
+        block = b"\n" + block + b"\n"
+        bounds = (np.frombuffer(block, np.uint8) == _NEWLINE).nonzero()[0] + 1
+        return self._corrupt(block, bounds, np.arange(len(bounds) - 1) + first_id, epoch, column)[0][1:-1]
+
+    def _corrupt(
+        self, block: bytes, bounds: np.ndarray, ids: np.ndarray, epoch: int, column: int | None
+    ) -> tuple[bytes, np.ndarray]:
+        """`block` starts and ends with a line feed, and its rows lie between `bounds`. Also gives their new ends."""
+        epoch = epoch if type(epoch) is int else check_integer("the epoch", epoch)
+        data, lexicon = np.frombuffer(block, np.uint8), self._lexicon
+        starts, ends = _word_spans(block, data, bounds, column)
+        if not len(starts):
+            return block, bounds[1:]
+        row_firsts = starts.searchsorted(bounds)
+        rows = np.arange(len(ids)).repeat(row_firsts[1:] - row_firsts[:-1])
+
+        def spell(starts: list[int], ends: list[int]) -> list[str]:
+            return [block[start:end].decode("utf-8", "surrogatepass") for start, end in zip(starts, ends, strict=True)]
+
+        with self._lock:
+            words = kernel.Words(starts, ends, rows, row_firsts, self._keys(data, starts, ends))
+            entries, unknown = lexicon.find(words.keys)
+            if np.count_nonzero(unknown):
+                entries = kernel.learn(lexicon, words, entries, unknown, spell)
+            edits = kernel.draw(lexicon, words, entries, ids, epoch)
+            vanished = edits.vanished()
+            if np.count_nonzero(vanished):
+                edits.cancel(lexicon, edits.emptied_rows(lexicon, words, vanished))
+                _close_gaps(data, words, edits)
+            # Every text in the lexicon starts with a space, but a word's first one has the input's before it.
+            has_space = (edits.starts != edits.ends) & (edits.lengths != 0)
+            edits.sources += has_space
+            edits.lengths -= has_space
+            row_ends = bounds[1:] + edits.growth(lexicon, len(ids)).cumsum()
+            return kernel.splice(lexicon, data, edits, row_ends[-1]).tobytes(), row_ends
+
+
+def _word_spans(
+    block: bytes, data: np.ndarray, bounds: np.ndarray, column: int | None
+) -> tuple[np.ndarray, np.ndarray]:
+    is_space = data <= _SPACE
+    for first_byte, pattern in _WIDE_SPACES:
+        if first_byte in block:
+            for match in pattern.finditer(block):
+                is_space[match.start() : match.end()] = True
+    edges = (is_space[1:] != is_space[:-1]).nonzero()[0]
+    starts, ends = edges[::2] + 1, edges[1::2] + 1
+    if column is not None and (column > 1 or _TAB in block):
+        tabs = (data == _TAB).nonzero()[0]
+        tabs_before = tabs.searchsorted(starts) - tabs.searchsorted(bounds)[bounds.searchsorted(starts, "right") - 1]
+        in_column = tabs_before == column - 1
+        return starts[in_column], ends[in_column]
+    return starts, ends
+
+
+def _close_gaps(data: np.ndarray, words: kernel.Words, edits: kernel.Edits) -> None:
+    """A vanished word takes the space before it along, or the one after if no word is left before it."""
+    gone = edits.vanished().nonzero()[0]
+    rows = edits.rows[gone]
+    leads = edits.words[gone] - words.row_firsts[rows] == np.arange(len(gone)) - rows.searchsorted(rows)
+    edits.starts[gone] -= ~leads & (data[edits.starts[gone] - 1] == _SPACE)
+    edits.ends[gone] += leads & (data[edits.ends[gone]] == _SPACE)

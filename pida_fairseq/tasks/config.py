@@ -1,0 +1,59 @@
+"""The options that every noisy task adds."""
+
+from dataclasses import dataclass, field
+from typing import Any, Optional
+
+from fairseq.dataclass import FairseqDataclass
+
+from pida_fairseq.errors import PidaError
+from pida_fairseq.noise import options
+from pida_fairseq.noise.text import Noise
+
+CONCAT = "concat"
+
+
+def option(default: Any, description: str) -> Any:
+    return field(default=default, metadata={"help": description})
+
+
+# fairseq reads these types as text, and knows `Optional[float]` but not `float | None`.
+@dataclass
+class NoiseConfig(FairseqDataclass):
+    pida_k: int = option(options.DEFAULT_K, options.HELP["k"])
+    pida_temperature: float = option(options.DEFAULT_TEMPERATURE, options.HELP["temperature"])
+    pida_rate: Optional[float] = option(None, options.HELP["rate"])  # noqa: UP045
+    pida_profile: Optional[str] = option(None, options.HELP["profile"])  # noqa: UP045
+    pida_table: Optional[str] = option(None, options.HELP["table"])  # noqa: UP045
+    pida_protect: Optional[str] = option(None, options.HELP["protect"])  # noqa: UP045
+    pida_mix: str = option(
+        str(options.DEFAULT_MIX),
+        "the share of sentences corrupted, drawn afresh each epoch, or concat: the clean set plus one fixed noisy copy",
+    )
+    # The same flag as that of `--bpe sentencepiece`, so that it is given once.
+    sentencepiece_model: Optional[str] = option(  # noqa: UP045
+        None, "the SentencePiece model that cut the source text (default: one that lies beside the data)"
+    )
+
+
+def noise_from(config: Any) -> Noise:
+    return Noise(
+        config.pida_profile,
+        config.pida_k,
+        config.pida_temperature,
+        config.pida_rate,
+        config.seed,
+        config.pida_table,
+        config.pida_protect,
+    )
+
+
+def mix_from(config: Any) -> float | None:
+    """The share of sentences to corrupt, or None for `concat`."""
+    if config.pida_mix == CONCAT:
+        return None
+    try:
+        if 0 <= (share := float(config.pida_mix)) <= 1:
+            return share
+    except ValueError:
+        pass
+    raise PidaError(f"--pida-mix must be a share from 0 to 1, or {CONCAT}, not {config.pida_mix!r}")
