@@ -1,9 +1,12 @@
 """The defaults and help that every interface shares."""
 
+from pida_fairseq.errors import PidaError
+
 DEFAULT_K = 5
 DEFAULT_TEMPERATURE = 0.5
 DEFAULT_SEED = 1
 DEFAULT_MIX = 0.5
+CONCAT = "concat"
 DEFAULT_TABLE = "confusion"
 
 HELP = {
@@ -13,4 +16,17 @@ HELP = {
     "temperature": f"lower favours the nearest neighbour (default {DEFAULT_TEMPERATURE})",
     "table": "confusion (default; features under paper), features, frequent, xphonebert, or a table file",
     "protect": "a file of words that are never misheard",
+    "mix": "the share of sentences corrupted, afresh each epoch, or concat: the clean set plus one fixed noisy copy",
 }
+
+
+def parse_mix(mix: float | str) -> float | None:
+    """The share of sentences to corrupt, or None for `concat`."""
+    if mix == CONCAT:
+        return None
+    try:
+        if 0 <= (share := float(mix)) <= 1:
+            return share
+    except (TypeError, ValueError):
+        pass
+    raise PidaError(f"the mix must be a share from 0 to 1, or {CONCAT}, not {mix!r}")

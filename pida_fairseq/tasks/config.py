@@ -5,11 +5,8 @@ from typing import Any, Optional
 
 from fairseq.dataclass import FairseqDataclass
 
-from pida_fairseq.errors import PidaError
 from pida_fairseq.noise import options
 from pida_fairseq.noise.text import Noise
-
-CONCAT = "concat"
 
 
 def option(default: Any, description: str) -> Any:
@@ -25,10 +22,7 @@ class NoiseConfig(FairseqDataclass):
     pida_profile: Optional[str] = option(None, options.HELP["profile"])  # noqa: UP045
     pida_table: Optional[str] = option(None, options.HELP["table"])  # noqa: UP045
     pida_protect: Optional[str] = option(None, options.HELP["protect"])  # noqa: UP045
-    pida_mix: str = option(
-        str(options.DEFAULT_MIX),
-        "the share of sentences corrupted, drawn afresh each epoch, or concat: the clean set plus one fixed noisy copy",
-    )
+    pida_mix: str = option(str(options.DEFAULT_MIX), options.HELP["mix"])
     # The same flag as that of `--bpe sentencepiece`, so that it is given once.
     sentencepiece_model: Optional[str] = option(  # noqa: UP045
         None, "the SentencePiece model that cut the source text (default: one that lies beside the data)"
@@ -45,15 +39,3 @@ def noise_from(config: Any) -> Noise:
         config.pida_table,
         config.pida_protect,
     )
-
-
-def mix_from(config: Any) -> float | None:
-    """The share of sentences to corrupt, or None for `concat`."""
-    if config.pida_mix == CONCAT:
-        return None
-    try:
-        if 0 <= (share := float(config.pida_mix)) <= 1:
-            return share
-    except ValueError:
-        pass
-    raise PidaError(f"--pida-mix must be a share from 0 to 1, or {CONCAT}, not {config.pida_mix!r}")

@@ -12,8 +12,9 @@ from fairseq import metrics, utils
 
 from pida_fairseq.errors import PidaError
 from pida_fairseq.noise.draws import chosen_sentences
+from pida_fairseq.noise.options import parse_mix
 from pida_fairseq.noise.tokens import TokenNoise
-from pida_fairseq.tasks.config import mix_from, noise_from
+from pida_fairseq.tasks.config import noise_from
 from pida_fairseq.tasks.dataset import BATCH_KEY, NoisyDataset, fields_of
 from pida_fairseq.tasks.segmentation import find_segmenter, read_vocabulary
 from pida_fairseq.vietnamese.language import require_vietnamese, sample_words
@@ -67,7 +68,7 @@ class NoisyTask(Task):
             super().load_dataset(split, *args, **kwargs)
             return
         with exit_on_bad_input():
-            mix = mix_from(self.noise_options)
+            mix = parse_mix(self.noise_options.pida_mix)
             loaded = self.datasets.pop(clean_split, None) if is_validation else None
             super().load_dataset(clean_split, *args, **kwargs)
             dataset = self.datasets.pop(clean_split)
@@ -118,7 +119,7 @@ class NoisyTask(Task):
             return sample, counts
         sample = dict(sample)
         rows = sample.pop(BATCH_KEY)
-        ids, chosen, mix, epoch = rows["ids"], rows["corruptible"], mix_from(self.noise_options), _FIXED_EPOCH
+        ids, chosen, mix, epoch = rows["ids"], rows["corruptible"], parse_mix(self.noise_options.pida_mix), _FIXED_EPOCH
         if mix is not None and not rows["is_validation"]:
             epoch = self._epoch
             chosen = chosen & chosen_sentences(ids, mix, self.noise_options.seed, epoch)
