@@ -20,6 +20,7 @@ from typing import Any
 
 from pida_fairseq.analysis.align import align
 from pida_fairseq.analysis.pairs import Pair, read_pairs
+from pida_fairseq.analysis.summary import Summary
 from pida_fairseq.errors import PidaError
 from pida_fairseq.evaluation.cache import digest, run_cached
 from pida_fairseq.evaluation.manifest import tidy
@@ -43,9 +44,9 @@ class ErrorWriter:
         ]
         if not self.examples:
             raise PidaError(f"{args.examples} shows no recognition error; give pairs that differ")
-        words = max(1, sum(len(each.reference) for _, each in usable))
-        edits = [(each.substitutions, each.deletions, each.insertions) for _, each in usable]
-        self.prompt = PROMPT.format(*(100 * sum(counts) / words for counts in zip(*edits, strict=True)))
+        errors = Summary.of(each for _, each in usable)
+        counts = errors.substitutions, errors.deletions, errors.insertions
+        self.prompt = PROMPT.format(*(100 * count / max(1, errors.reference_words) for count in counts))
 
     def rewrite(self, number: int, sentence: str) -> str:
         """The noisy sentence, or nothing if no answer was a transcript of it."""
@@ -53,7 +54,8 @@ class ErrorWriter:
         for _ in range(ATTEMPTS):
             messages = [{"role": "system", "content": self.prompt}]
             for said, heard in draw.sample(self.examples, min(self.args.shots, len(self.examples))):
-                messages += [{"role": "user", "content": said}, {"role": "assistant", "content": heard}]
+                if tidy(said) != sentence:  # the model would copy the sentence's real transcript
+                    messages += [{"role": "user", "content": said}, {"role": "assistant", "content": heard}]
             messages.append({"role": "user", "content": sentence})
             answer = self.ask(
                 {"messages": messages, "seed": draw.getrandbits(31), "max_tokens": 50 + 2 * len(sentence)}

@@ -71,6 +71,12 @@ def test_the_model_gets_rates_examples_and_the_sentence(medsage, server):
     assert (server.requests[0]["model"], server.requests[0]["key"]) == ("tiny", "Bearer test-key")
 
 
+def test_a_sentence_is_never_its_own_example(medsage, server, tmp_path):
+    write_tsv(tmp_path / "pairs.tsv", "reference hypothesis", [(LINES[0], "hôm nai trời rất đẹp")])
+    medsage()
+    assert [len(request["messages"]) for request in server.requests] == [2, 4, 4, 4]
+
+
 def test_a_stopped_run_resumes_and_a_changed_one_starts_again(medsage, server, tmp_path):
     server.reply = lambda sentence: 401 if sentence == LINES[3] else sentence.lower()
     assert "401" in medsage(ok=False)

@@ -1,5 +1,6 @@
 import argparse
 import json
+import logging
 import os
 import re
 from collections.abc import Sequence
@@ -52,6 +53,9 @@ def run(args: argparse.Namespace) -> None:
     translators = {name: cascade.find_translator(model) for name, model in _named(args.translator).items()}
     if translators:
         require("matplotlib", "evaluate")
+    if any(isinstance(model, Path) for model in translators.values()):
+        logging.basicConfig(level=logging.WARNING)  # or importing fairseq sets it to DEBUG
+        require("pida_fairseq.tasks", "fairseq")  # our checkpoints need them, even with autoload off
     if args.comet:
         comet.find_command()
     settings = Settings(**{field.name: getattr(args, field.name) for field in fields(Settings)})

@@ -6,6 +6,7 @@ from typing import Any
 
 from pida_fairseq.analysis.align import align
 from pida_fairseq.analysis.pairs import Pair
+from pida_fairseq.analysis.summary import Summary
 from pida_fairseq.errors import PidaError
 from pida_fairseq.evaluation.fairseq_translator import FairseqTranslator
 from pida_fairseq.evaluation.huggingface_translator import HuggingFaceTranslator
@@ -81,12 +82,10 @@ def _ids(utterances: Sequence[Utterance]) -> list[str]:
 
 
 def word_error_rate(utterances: Sequence[Utterance], hypotheses: Sequence[str], recogniser: str) -> float:
-    alignments = [
+    return Summary.of(
         align(Pair(utterance.reference, hypothesis, origin=f"{recogniser}, row {number}"))
         for number, (utterance, hypothesis) in enumerate(zip(utterances, hypotheses, strict=True), 1)
-    ]
-    edits = sum(each.substitutions + each.deletions + each.insertions for each in alignments)
-    return edits / max(1, sum(len(each.reference) for each in alignments))
+    ).wer
 
 
 def compare(

@@ -12,7 +12,8 @@ from pida_fairseq.files import read_text
 
 _NOT_TEXT = re.compile(r"<\w+>|</s>|\[\w+\]|__\w+__|madeupword\d+")
 _WORD_WITH_COMMA = re.compile(r"[^\W\d],$")
-_MIN_SHARE_KNOWN = 0.9
+# The share of the dictionary that its SentencePiece model must know. A joined dictionary may come from two models.
+_KNOWN_IF_FOUND, _KNOWN_IF_NAMED = 0.9, 0.25
 
 
 class Preparation:
@@ -25,7 +26,8 @@ class Preparation:
         self.escapes = any("&apos;" in word or "&quot;" in word for word in words)
         if any(word.startswith("▁") for word in words):
             candidates = [subwords] if subwords else _find(folders, "*.model")
-            subwords, self.sentencepiece = _matching_sentencepiece(candidates, words)
+            share = _KNOWN_IF_NAMED if subwords else _KNOWN_IF_FOUND
+            subwords, self.sentencepiece = _matching_sentencepiece(candidates, words, share)
             is_tokenised = self.escapes
         else:
             if any(word.endswith("@@") for word in words):
@@ -60,7 +62,7 @@ def _find(folders: Sequence[Path], *patterns: str) -> list[Path]:
     return [path for path in dict.fromkeys(found) if path.is_file()]
 
 
-def _matching_sentencepiece(candidates: Sequence[Path], words: Sequence[str]) -> tuple[Path, Any]:
+def _matching_sentencepiece(candidates: Sequence[Path], words: Sequence[str], share: float) -> tuple[Path, Any]:
     """The model that knows most of the dictionary, and the smallest such: a larger one would cut text otherwise."""
     sentencepiece = require("sentencepiece", "fairseq")
     pieces = [word for word in words if len(word) > 1]  # a corpus has rare characters that its model lacks
@@ -71,7 +73,7 @@ def _matching_sentencepiece(candidates: Sequence[Path], words: Sequence[str]) ->
         except (OSError, RuntimeError):  # other tools name their files *.model too
             continue
         known = sum(piece_id != model.unk_id() for piece_id in model.piece_to_id(pieces))
-        if known >= _MIN_SHARE_KNOWN * len(pieces):
+        if known >= share * len(pieces):
             matches.append((-known, len(model), path, model))
     if not matches:
         tried = f" (tried {', '.join(map(str, candidates))})" if candidates else ""

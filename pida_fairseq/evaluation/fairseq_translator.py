@@ -1,6 +1,5 @@
 """A fairseq checkpoint as a translator. Its own task adds the language tags."""
 
-import logging
 import os
 from argparse import Namespace
 from collections.abc import Sequence
@@ -17,7 +16,6 @@ from pida_fairseq.evaluation.translator import max_output_tokens
 class FairseqTranslator:
     def __init__(self, checkpoint: Path, settings: Settings) -> None:
         self.fairseq = require("fairseq", "fairseq")
-        logging.getLogger().setLevel(logging.WARNING)  # importing fairseq lowers it
         self.device = choose_device(settings.device)
         self.beam = settings.beam
         with loading(checkpoint):
@@ -26,12 +24,16 @@ class FairseqTranslator:
             self.options = state["cfg"].task
             data = settings.fairseq_data or _data_folder(checkpoint, self.options.data)
             self.options.data = str(data)
+            if hasattr(self.options, "eval_bleu"):
+                self.options.eval_bleu = False  # it would build a generator and a detokeniser of its own
             _choose_direction(self.options, settings.target_lang, checkpoint)
             state["args"] = None  # an old checkpoint's, which would override the changes to cfg
             self.models, config, self.task = self.fairseq.checkpoint_utils.load_model_ensemble_and_task(
                 [str(checkpoint)], state=state
             )
             self.models[0].float().to(self.device).prepare_for_inference_(config)
+        if not hasattr(self.task, "args"):
+            self.task.args = self.options  # fairseq's own mBART-25 task reads this, but never sets it
         self.source, self.target = self.task.source_dictionary, self.task.target_dictionary
         folders = [folder for near in (data.resolve(), checkpoint.resolve().parent) for folder in (near, near.parent)]
         self.preparation = Preparation(self.source.symbols, settings.subwords, folders)
@@ -63,7 +65,9 @@ class FairseqTranslator:
 
 
 def _data_folder(checkpoint: Path, recorded: str | None) -> Path:
-    for folder in (checkpoint.parent, Path((recorded or "").split(os.pathsep)[0])):
+    shard = (recorded or "").split(os.pathsep)[0]
+    # A relative path starts where training was run, which is usually above the checkpoint.
+    for folder in (checkpoint.parent, *(start / shard for start in (*checkpoint.resolve().parents, Path.cwd()))):
         if any(folder.glob("dict.*txt")):
             return folder
     raise PidaError(f"the dictionaries of {checkpoint} are not beside it or in {recorded}; add --fairseq-data FOLDER")

@@ -10,7 +10,7 @@ from pida_fairseq.analysis.columns import read_columns
 from pida_fairseq.analysis.words import normalised_words
 from pida_fairseq.errors import PidaError
 from pida_fairseq.files import FilePath, read_lines, write_text
-from pida_fairseq.vietnamese.spelling import kind_of
+from pida_fairseq.vietnamese.language import refuse_english
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,17 +37,11 @@ def read_manifest(path: FilePath) -> list[Utterance]:
         )
         for row in read_columns(path, ["reference", "translation"], ["id", "audio"])
     ]
-    if not any(utterance.reference for utterance in utterances):
+    if not any(normalised_words(utterance.reference) for utterance in utterances):
         raise PidaError(f"{path} holds no reference text; give at least one sentence")
-    references, translations = [each.reference for each in utterances], [each.translation for each in utterances]
-    if _vietnamese_share(references) < 0.5 < _vietnamese_share(translations):
-        raise PidaError(f"{path}: translation is Vietnamese and reference is not; swap the two columns' names")
+    sample = [utterance.reference for utterance in utterances[:200]]
+    refuse_english(sample, f"the reference column of {path}", "if the direction is reversed, swap it with translation")
     return utterances
-
-
-def _vietnamese_share(lines: Sequence[str]) -> float:
-    words = [word for line in lines[:200] for word in normalised_words(line)]
-    return sum(kind_of(word) == "syllable" for word in words) / max(1, len(words))
 
 
 def read_transcripts(path: FilePath, utterances: Sequence[Utterance]) -> list[str]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
 from pida_fairseq.errors import PidaError, require
@@ -33,8 +34,10 @@ def loading(name: object) -> Iterator[None]:
         yield
     except PidaError:
         raise
+    except UnpicklingError as error:  # torch's own message suggests an unsafe load
+        raise PidaError(f"cannot load {name}: not a checkpoint, or one that could run code; name another") from error
     except Exception as error:
-        cause = " ".join(str(error).split())[:300] or type(error).__name__
+        cause = str(error).strip().partition("\n")[0].rstrip(".")[:300] or type(error).__name__
         raise PidaError(f"cannot load {name}: {cause}; check its name, its kind and its files") from error
 
 
