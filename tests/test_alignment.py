@@ -85,6 +85,8 @@ def test_the_largest_alignment_works_and_a_larger_one_is_refused():
     assert (largest.substitutions, largest.deletions, largest.insertions) == (MAX_WORDS // 2, 0, MAX_WORDS // 2)
     with pytest.raises(PidaError, match="line 2: 10,001 words"):
         align(Pair("ma", "a " * (MAX_WORDS + 1), origin="line 2"))
+    with pytest.raises(PidaError, match="without a space"):
+        align(Pair("a" + "\u0301\u0323" * 100_000, "a"))
 
 
 @pytest.mark.parametrize(
@@ -95,7 +97,7 @@ def test_the_largest_alignment_works_and_a_larger_one_is_refused():
         "consonant": "sử>xử bang>ban ma>bà tan>bang dài>giải",
         "foreign": "feet>phít paris>pari phít>feet café>cà 北京>bắc",
         "number": "40>bốn ba>3 3,5>35 %>phần ٦>sáu",
-        "unrelated": "đi>ba tôi>anh mở>nữa nghiêng>nghiêg nhà><unk>",
+        "unrelated": "đi>ba tôi>anh mở>nữa nghiêng>nghiêg sinh>sing nhà><unk>",
         "orthographic": "hoà>hòa thuỷ>thủy kĩ>kỹ đaị>đại lựơng>lượng",
     }.items(),
 )

@@ -54,7 +54,11 @@ def test_scores_at_half_temperature_are_the_fitted_probabilities():
 
 
 def test_only_mishearings_of_syllables_are_counted():
-    rows = [("anh sau hoà 40 feet đi", "anh sao hòa bốn mươi phít"), ("con ma", "con mà" + " ừ" * 20), ("Thuỷ", "thúy")]
+    rows = [
+        ("anh sau hoà 40 feet đi", "anh sao hòa bốn mươi phít đi"),
+        ("con ma", "con mà" + " ừ" * 20),
+        ("Thuỷ", "thúy"),
+    ]
     assert count_mishearings(align(Pair(*row)) for row in rows) == {("sau", "sao"): 0.4, ("thủy", "thúy"): 1}
 
 

@@ -70,7 +70,7 @@ def test_the_command_finds_what_a_word_for_word_translator_loses(pida, tmp_path)
             clean, noisy = ([english[word] for word in words] for words in (said, heard))
             noisy += ["um"] * (rng.random() < 0.2)
             lines.append("\t".join([str(number), *map(" ".join, (said, heard, clean, clean, noisy))]))
-        lines.append("60\t\từ\tyes\t\tyes")
+        lines += ["60\t\từ\tyes\t\tyes", "61\tma\tmà\tghost\tghost\t" + "loop " * 301]
         (tmp_path / f"{system}.tsv").write_text("\n".join(lines), encoding="utf-8")
     (tmp_path / "c.tsv").write_text("reference\thypothesis\nma\tma\n")
 
@@ -81,5 +81,6 @@ def test_the_command_finds_what_a_word_for_word_translator_loses(pida, tmp_path)
         {"vowel": 100, "tone": 0}, abs=10
     )
     assert "c is left out" in cost["notes"][0]
+    assert cost["notes"][1].endswith("300 words: 4")
     assert (tmp_path / "page.html").read_text(encoding="utf-8").count('class="interval"') == 2
     assert "95% interval" in pida("analyze", "a.tsv", cwd=tmp_path).stdout

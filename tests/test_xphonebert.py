@@ -134,6 +134,12 @@ def test_an_unknown_phoneme_drops_a_foreign_entry_but_stops_a_syllable(table, se
         xphonebert.build(replace(settings, g2p_dictionary=str(dictionary)))
 
 
+def test_a_dictionary_with_its_columns_swapped_is_refused(settings, tmp_path):
+    (tmp_path / "swapped.tsv").write_text("maː˧˧\tma\n", encoding="utf-8")
+    with pytest.raises(PidaError, match="lists no Vietnamese word"):
+        xphonebert.to_phonemes(["ma"], replace(settings, g2p_dictionary=str(tmp_path / "swapped.tsv")))
+
+
 def test_a_folder_without_a_model_gets_a_cure(settings, tmp_path):
     with pytest.raises(PidaError, match=r"cannot load .* name a folder that holds it"):
         xphonebert.build(replace(settings, model=str(tmp_path)))

@@ -12,6 +12,7 @@ from pida_fairseq.analysis.words import normalised_words
 from pida_fairseq.errors import PidaError
 
 MAX_WORDS = 10_000
+MAX_WORD_LENGTH = 10_000
 # A wrong stretch with more ways to pair its words than this is not speech misheard, and is paired in order.
 _MAX_CHOICES = 1_000
 _MATCH = -1e6  # no gain in sound is worth losing a match
@@ -89,9 +90,7 @@ class Alignment:
 
 def align(pair: Pair) -> Alignment:
     """The counts of substitutions, deletions and insertions are jiwer's on the same normalised words."""
-    said, heard = normalised_words(pair.reference), normalised_words(pair.hypothesis)
-    if (longest := max(len(said), len(heard))) > MAX_WORDS:
-        raise PidaError(f"{pair.origin}: {longest:,} words, over the limit of {MAX_WORDS:,}; split it into sentences")
+    said, heard = _words(pair.reference, pair.origin), _words(pair.hypothesis, pair.origin)
     partners: list[int | None] = []
     offset = 0
     for start, end, heard_start, heard_end in _wrong_stretches(said, heard):
@@ -102,6 +101,15 @@ def align(pair: Pair) -> Alignment:
         offset = heard_end - end
     partners += range(len(partners) + offset, len(heard))
     return Alignment(said, heard, partners)
+
+
+def _words(text: str, origin: str) -> list[str]:
+    if len(text) > MAX_WORD_LENGTH and max(map(len, text.split()), default=0) > MAX_WORD_LENGTH:
+        raise PidaError(f"{origin}: over {MAX_WORD_LENGTH:,} characters without a space; mend or remove that row")
+    words = normalised_words(text)
+    if len(words) > MAX_WORDS:
+        raise PidaError(f"{origin}: {len(words):,} words, over the limit of {MAX_WORDS:,}; split it into sentences")
+    return words
 
 
 def _wrong_stretches(said: list[str], heard: list[str]) -> Iterator[tuple[int, int, int, int]]:

@@ -2,7 +2,9 @@
 
 from functools import lru_cache
 
-from pida_fairseq.analysis.likeness import kind
+from rapidfuzz.distance import Levenshtein
+
+from pida_fairseq.analysis.likeness import bare_letters, kind
 from pida_fairseq.vietnamese.ipa import pronounce
 from pida_fairseq.vietnamese.spelling import word_key
 from pida_fairseq.vietnamese.syllable import Syllable, parse
@@ -21,9 +23,11 @@ def classify(said: str, heard: str) -> str:
     said_syllable, heard_syllable = read_syllable(said), read_syllable(heard)
     if said_syllable and heard_syllable:
         return _classify_syllables(said_syllable, heard_syllable)
-    # A misspelt syllable, as character models write, keeps its Vietnamese marks and is no foreign word.
-    is_foreign = any(map(str.isalpha, said)) if not said_syllable else heard.isascii() and heard.isalpha()
-    return "foreign" if is_foreign and said != "<unk>" else "unrelated"
+    if not said_syllable:
+        return "foreign" if any(map(str.isalpha, said)) and said != "<unk>" else "unrelated"
+    # A misspelt syllable, as character models write, keeps its marks or is one letter off, and is no foreign word.
+    is_misspelt = not heard.isascii() or Levenshtein.distance(bare_letters(said), bare_letters(heard)) <= 1
+    return "foreign" if heard.isalpha() and not is_misspelt else "unrelated"
 
 
 def read_syllable(word: str) -> Syllable | None:

@@ -20,7 +20,7 @@ COLUMNS = ("id", *TRANSLATIONS)
 TERMS = (*(category for category in CATEGORIES if category != "orthographic"), "deletions", "insertions")
 # Nguyen et al. 2026. It has no `number` class, and found `unrelated` not significant.
 PAPER = {"vowel": 97.66, "consonant": 71.84, "tone": 79.12, "foreign": 58.82, "deletions": 133.95, "insertions": 127.51}
-MAX_TRANSLATION_WORDS = 1_000
+MAX_TRANSLATION_WORDS = 300  # past this, TER takes many seconds a row, and the translator has probably looped
 _FEWEST_ROWS = 30
 _FEW_ROWS_FOR_A_TERM = 10
 
@@ -63,7 +63,8 @@ def estimate_cost(systems: Mapping[str, Sequence[Pair]]) -> Cost | None:
     ter = _sentence_ter()
     observed = [_observe(name, pair, ter) for name, pair in tqdm(rows, desc="TER", disable=None, leave=False)]
     if unusable := observed.count(None):
-        notes.append(f"rows left out for an empty reference or translation, or a runaway hypothesis: {unusable}")
+        reasons = f"an empty reference, a runaway hypothesis or a translation of over {MAX_TRANSLATION_WORDS} words"
+        notes.append(f"rows left out for {reasons}: {unusable:,}")
     cost = fit_cost([observation for observation in observed if observation])
     cost.notes[:0] = notes
     return cost
@@ -82,9 +83,7 @@ def _observe(system: str, pair: Pair, ter: Callable[[str, str], float]) -> Obser
     if not alignment.reference or not reference.strip() or alignment.is_runaway:
         return None
     if max(len(text.split()) for text in (reference, clean, noisy)) > MAX_TRANSLATION_WORDS:
-        raise PidaError(
-            f"{pair.origin}: a translation of over {MAX_TRANSLATION_WORDS:,} words; split it into sentences"
-        )
+        return None
     counts = Counter(classify(*words) for words in alignment.substituted)
     counts.update(deletions=alignment.deletions, insertions=alignment.insertions)
     rates = {term: counts[term] / len(alignment.reference) for term in TERMS}

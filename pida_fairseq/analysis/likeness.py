@@ -28,7 +28,7 @@ def _is_numeral(word: str) -> bool:
     return kind(word) == "number" and not word[0].isalpha()
 
 
-def _bare_letters(word: str) -> bytes:
+def bare_letters(word: str) -> bytes:
     return unicodedata.normalize("NFD", word[:_LETTERS_COMPARED].replace("đ", "d").replace("ph", "f")).encode(
         "ascii", "ignore"
     )
@@ -46,7 +46,7 @@ def distance(said: str, heard: str) -> float:
         return total
     if _is_numeral(said) or _is_numeral(heard):
         return 0.1 if all(_is_numeral(word) or word_key(word) in NUMBER_WORDS for word in (said, heard)) else 1.0
-    letters = _bare_letters(said), _bare_letters(heard)
+    letters = bare_letters(said), bare_letters(heard)
     shared = min(map(len, letters)) + 1  # a long name starts like the first syllable that it is heard as
     # Names are misheard far more often than syllables, so even a poor likeness counts for something.
     return 0.6 * Levenshtein.normalized_distance(letters[0][:shared], letters[1][:shared])

@@ -91,6 +91,8 @@ def _read_dictionary(path: str) -> dict[str, str]:
             if len(fields) != 2:
                 raise PidaError(f"{path}, line {number}: expected a word, a tab and its IPA")
             ipa.setdefault(fold(fields[0]), fields[1].split(",")[0].strip())
+    if not any(map(parse, ipa)):
+        raise PidaError(f"{path} lists no Vietnamese word; each line is a word, a tab and its IPA")
     return ipa
 
 
