@@ -16,7 +16,9 @@ class FairseqWatcher:
     def find_spec(self, name: str, path: object = None, target: object = None) -> "ModuleSpec | None":
         if name != "fairseq" or os.environ.get("PIDA_AUTOLOAD") == "0":
             return None
-        specs = (finder.find_spec(name, None) for finder in sys.meta_path if finder is not self)
+        # Only later finders, since an earlier one may be asking us in the same way.
+        later = sys.meta_path[sys.meta_path.index(self) + 1 :]
+        specs = (finder.find_spec(name, None) for finder in later if hasattr(finder, "find_spec"))
         spec = next(filter(None, specs), None)
         if spec is None or spec.loader is None:
             return spec
@@ -27,9 +29,9 @@ class FairseqWatcher:
             try:
                 __import__("pida_fairseq.tasks")
             except Exception as error:
-                import warnings
+                import logging  # not warnings, which -W error would raise
 
-                warnings.warn(f"pida-fairseq could not register its tasks: {error!r}", stacklevel=2)
+                logging.getLogger("pida_fairseq").warning("pida-fairseq could not register its tasks: %r", error)
 
         spec.loader.exec_module = load_then_register  # type: ignore[method-assign]
         return spec

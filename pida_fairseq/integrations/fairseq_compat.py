@@ -25,12 +25,44 @@ def allow_checkpoint_types() -> None:
     torch.serialization.add_safe_globals(allowed)
 
 
+def allow_fairseq_types() -> None:
+    """Ranks receive a checkpoint with placeholders for its tensors, and checkpoints of mBART's age hold meters."""
+    import torch
+    from fairseq.distributed import utils
+    from fairseq.logging import meters
+
+    if torch.__version__ >= "2.6":
+        kinds = (meters.AverageMeter, meters.StopwatchMeter, meters.TimeMeter)
+        old_names = [(kind, f"fairseq.meters.{kind.__name__}") for kind in kinds]
+        torch.serialization.add_safe_globals([utils._TensorPlaceholder, *kinds, *old_names])
+
+
+def avoid_broken_fast_path() -> None:
+    """Official 0.12.2 sends a loaded encoder through a private kernel of torch 1.12, which torch 2 changed."""
+    import torch
+    from fairseq.modules.transformer_layer import TransformerEncoderLayerBase as Layer
+
+    if torch.__version__ < "2" or not (load := vars(Layer).get("_load_from_state_dict")):
+        return
+
+    @wraps(load)
+    def load_without_fast_path(layer: Any, *args: Any, **kwargs: Any) -> None:
+        load(layer, *args, **kwargs)
+        layer.can_use_fastpath = False
+
+    Layer._load_from_state_dict = load_without_fast_path
+
+
+def is_own_folder(user_dir: str | None) -> bool:
+    return Path(user_dir or "").name == "pida_fairseq"
+
+
 def skipping_own_folder(import_user_module: Callable[[Any], None]) -> Callable[[Any], None]:
     """fairseq refuses `--user-dir` for a clone of a package that is also installed; our tasks are there already."""
 
     @wraps(import_user_module)
     def import_other_module(args: Any) -> None:
-        if Path(getattr(args, "user_dir", None) or "").name != "pida_fairseq":
+        if not is_own_folder(getattr(args, "user_dir", None)):
             import_user_module(args)
 
     return import_other_module
@@ -40,4 +72,6 @@ def apply() -> None:
     from fairseq import utils
 
     allow_checkpoint_types()
+    allow_fairseq_types()
+    avoid_broken_fast_path()
     utils.import_user_module = skipping_own_folder(utils.import_user_module)

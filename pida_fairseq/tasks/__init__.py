@@ -4,4 +4,4 @@ from pida_fairseq.integrations import fairseq_compat
 
 fairseq_compat.apply()
 
-from pida_fairseq.tasks import noisy_translation  # noqa: E402, F401
+from pida_fairseq.tasks import noisy_mbart25, noisy_multilingual, noisy_translation  # noqa: E402, F401

@@ -1,6 +1,8 @@
 """The outermost dataset, which tells each row of a batch its noise id and whether it may be corrupted."""
 
+import math
 from collections.abc import Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -32,8 +34,18 @@ class NoisyDataset(FairseqDataset):
             corpus = int(item[0])
         elif isinstance(self.dataset, ConcatDataset):
             corpus = self.dataset._get_dataset_and_sample_index(index)[0]
-        noise_id = (corpus << _LINE_BITS) + int(fields_of(item)["id"])
+        noise_id = (corpus << _LINE_BITS) + int(_fields_of(item)["id"])
         return noise_id, self.vietnamese[corpus] and copy == self.copies - 1, item
+
+    def sample_sources(self, count: int) -> list[list[int]]:
+        """About `count` sentences from across the Vietnamese corpora, however small, and the same on every rank."""
+        corpora = list(compress(getattr(self.dataset, "datasets", [self.dataset]), self.vietnamese))
+        rng, share = np.random.default_rng(0), math.ceil(count / len(corpora))
+        return [
+            corpus[index]["source"].tolist()
+            for corpus in corpora
+            for index in rng.choice(len(corpus), min(share, len(corpus)), replace=False)
+        ]
 
     def collater(self, samples: list[tuple[int, bool, Any]], **options: Any) -> dict[str, Any]:
         if not samples:
@@ -42,7 +54,7 @@ class NoisyDataset(FairseqDataset):
         # The collater sorts its rows, and ids repeat across language pairs, so each row is tracked by its place.
         batch = self.dataset.collater([_with_id(item, place) for place, item in enumerate(items)], **options)
         order = batch["id"].numpy()
-        batch["id"] = batch["id"].new_tensor([int(fields_of(items[place])["id"]) for place in order])
+        batch["id"] = batch["id"].new_tensor([int(_fields_of(items[place])["id"]) for place in order])
         batch[BATCH_KEY] = {  # numpy arrays, which fairseq leaves on the host
             "ids": np.array(ids)[order],
             "corruptible": np.array(corruptible)[order],
@@ -86,11 +98,11 @@ class NoisyDataset(FairseqDataset):
         return self.dataset.can_reuse_epoch_itr_across_epochs
 
 
-def fields_of(item: Any) -> dict[str, Any]:
+def _fields_of(item: Any) -> dict[str, Any]:
     """A multilingual dataset gives (language pair, fields); any other gives the fields."""
     return item[1] if isinstance(item, tuple) else item
 
 
 def _with_id(item: Any, new_id: int) -> Any:
-    fields = {**fields_of(item), "id": new_id}
+    fields = {**_fields_of(item), "id": new_id}
     return (item[0], fields) if isinstance(item, tuple) else fields

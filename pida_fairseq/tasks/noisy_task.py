@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import torch
 from fairseq import metrics, utils
 
@@ -14,8 +13,9 @@ from pida_fairseq.errors import PidaError
 from pida_fairseq.noise.draws import chosen_sentences
 from pida_fairseq.noise.options import parse_mix
 from pida_fairseq.noise.tokens import TokenNoise
+from pida_fairseq.noise.vocabulary import Vocabulary
 from pida_fairseq.tasks.config import noise_from
-from pida_fairseq.tasks.dataset import BATCH_KEY, NoisyDataset, fields_of
+from pida_fairseq.tasks.dataset import BATCH_KEY, NoisyDataset
 from pida_fairseq.tasks.segmentation import find_segmenter, read_vocabulary
 from pida_fairseq.vietnamese.language import require_vietnamese, sample_words
 
@@ -55,8 +55,8 @@ class NoisyTask(Task):
         """For each language pair of a split, whether its source is to be corrupted."""
         return [True]
 
-    def build_model(self, *args: Any, **kwargs: Any) -> Any:
-        model = super().build_model(*args, **kwargs)
+    def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:  # fairseq inspects this signature
+        model = super().build_model(cfg, from_checkpoint)
         self._max_positions = utils.resolve_max_positions(self.max_positions(), model.max_positions())
         return model
 
@@ -78,10 +78,12 @@ class NoisyTask(Task):
                 doubled = mix is None and not is_validation
                 dataset = NoisyDataset(dataset, self.vietnamese_sources(clean_split), doubled, is_validation)
             self.datasets[split] = dataset
-            if self.token_noise is None:
-                self._start_noise(dataset, is_needed=mix != 0 or is_validation, epoch=kwargs.get("epoch", 1))
+            if self.token_noise is not None:
+                _checked_sample(dataset, self.token_noise.vocabulary, clean_split)
+            else:
+                self._start_noise(dataset, clean_split, is_needed=mix != 0 or is_validation)
 
-    def _start_noise(self, dataset: NoisyDataset, is_needed: bool, epoch: int) -> None:
+    def _start_noise(self, dataset: NoisyDataset, split: str, is_needed: bool) -> None:
         options = self.noise_options
         noise = noise_from(options)
         logger.info("noise: %s|mix:%s", noise.signature, options.pida_mix)
@@ -92,9 +94,7 @@ class NoisyTask(Task):
         if noise.channel.profile.is_paper and options.pida_table is None:
             logger.info("paper takes the features table, which needs no download; the paper's own is xphonebert")
         vocabulary = read_vocabulary(self.source_dictionary)
-        sample = _sample_sources(dataset, epoch)
-        sentences = [vocabulary.decode(tokens) for tokens in sample]
-        require_vietnamese(sentences, "the source side", "if the direction is reversed, swap -s and -t")
+        sample = _checked_sample(dataset, vocabulary, split)
         folder = Path(utils.split_paths(options.data)[0])
         vocabulary.segment = find_segmenter(vocabulary, options.sentencepiece_model, folder, sample)
         limits = self._max_positions or self.max_positions()
@@ -105,7 +105,7 @@ class NoisyTask(Task):
             left_pad=utils.eval_bool(str(options.left_pad_source), True),
             pad_to_multiple_of=getattr(options, "required_seq_len_multiple", 1),
         )
-        _log_sample(self.token_noise, sample, sentences)
+        _log_sample(self.token_noise, sample)
 
     def begin_epoch(self, epoch: int, model: Any) -> None:
         """The epoch is kept here, in the training process, because loader workers outlive it."""
@@ -162,22 +162,17 @@ def _is_noisy_validation(sample: dict[str, Any]) -> bool:
     return BATCH_KEY in sample and sample[BATCH_KEY]["is_validation"]
 
 
-def _sample_sources(dataset: NoisyDataset, epoch: int) -> list[list[int]]:
-    """Source sentences from across the data, the same on every rank."""
-    dataset.set_epoch(epoch)
-    # One small Vietnamese corpus may lie among many large ones.
-    tries = _SAMPLE_SENTENCES * dataset.copies * (1 if all(dataset.vietnamese) else 100)
-    sample = []
-    for index in np.random.default_rng(0).choice(len(dataset), min(tries, len(dataset)), replace=False):
-        _, corruptible, item = dataset[index]
-        if corruptible:
-            sample.append(fields_of(item)["source"].tolist())
-        if len(sample) == _SAMPLE_SENTENCES:
-            break
+def _checked_sample(dataset: NoisyDataset, vocabulary: Vocabulary, split: str) -> list[list[int]]:
+    if not any(dataset.vietnamese):
+        raise PidaError("no pair of --lang-pairs has a Vietnamese source; its code must be vi, vie or vn, as in vi_VN")
+    sample = dataset.sample_sources(_SAMPLE_SENTENCES)
+    cure = "if the direction is reversed, swap the source and target languages"
+    require_vietnamese(map(vocabulary.decode, sample), f"the source side of {split}", cure)
     return sample
 
 
-def _log_sample(token_noise: TokenNoise, sample: list[list[int]], sentences: list[str]) -> None:
+def _log_sample(token_noise: TokenNoise, sample: list[list[int]]) -> None:
+    sentences = [token_noise.vocabulary.decode(tokens) for tokens in sample]
     words, table = sample_words(sentences), token_noise.noise.channel.table
     covered = sum(bool(table.ranked(word, 1)) for word in words)
     logger.info("the table covers %.1f%% of %d sampled source words", 100 * covered / len(words), len(words))

@@ -12,7 +12,7 @@ from pida_fairseq.noise.vocabulary import Segmenter, Vocabulary
 logger = logging.getLogger(__name__)
 
 # Language tags and <mask> come at the dictionary's end, where `nspecial` misses them. <0xNN> is a byte of text.
-_TAG = re.compile(r"\[[a-z]{2,3}(_[A-Za-z]+)?\]|__\w+__|<(?!0x)[\w/:-]+>|madeupword\d+")
+_TAG = re.compile(r"\[[A-Za-z][\w-]*\]|__[\w-]+__|<(?!0x)[\w/:-]+>|madeupword\d+", re.ASCII)
 _MAX_MODEL_BYTES = 1 << 26
 
 
