@@ -1,0 +1,96 @@
+"""Importing this gives NeMo's Lhotse loader the data type `noisy_txt_pair`: `txt_pair` with noisy sources."""
+
+import copy
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count, islice
+from typing import Any
+
+import numpy as np
+
+from pida_fairseq.errors import PidaError, require
+from pida_fairseq.integrations.mixed_noise import SAMPLE_SENTENCES, MixedNoise
+from pida_fairseq.noise.channel import check_integer
+from pida_fairseq.noise.options import DEFAULT_MIX
+from pida_fairseq.noise.text import Noise
+from pida_fairseq.vietnamese.language import require_vietnamese
+
+cutset = require("nemo.collections.common.data.lhotse.cutset", "nemo")
+lhotse = require("lhotse", "nemo")
+
+_OPTIONS = [f"pida_{name}" for name in "profile k temperature rate seed table protect mix first_epoch".split()]
+_LINE_BITS = 40
+_BLOCK = 512
+_SAMPLE_SHARDS = 10
+
+
+class NoisyTextPairs:
+    """A sentence's id is its shard and line, and an epoch is one pass over the files.
+
+    `pairs` is NeMo's reader, which gives neither, so it is run on one shard at a time.
+    """
+
+    def __init__(self, pairs: Any, mixed: MixedNoise, first_epoch: int, is_finite: bool) -> None:
+        self.pairs, self.mixed, self.epoch, self.is_finite = pairs, mixed, first_epoch, is_finite
+
+    def __iter__(self) -> Iterator[Any]:
+        if self.is_finite:
+            yield from self._one_pass(self.epoch)
+            self.epoch += 1  # NeMo's workers persist, so each one's copy keeps count
+            return
+        for epoch in count(self.epoch):
+            examples = self._one_pass(epoch)
+            if (first := next(examples, None)) is None:
+                return
+            yield first
+            yield from examples
+
+    def sample(self) -> list[str]:
+        shards = len(self.pairs.source_paths)
+        chosen = range(0, shards, -(-shards // _SAMPLE_SHARDS))
+        return [pair.source.text for shard in chosen for pair in islice(self._read(shard), SAMPLE_SENTENCES)]
+
+    def _read(self, shard: int) -> Iterator[Any]:
+        sources, targets = self.pairs.source_paths, self.pairs.target_paths
+        return iter(replace(self.pairs, source_paths=[sources[shard]], target_paths=[targets[shard]]))
+
+    def _one_pass(self, epoch: int) -> Iterator[Any]:
+        shards = list(range(len(self.pairs.source_paths)))
+        if self.pairs.shuffle_shards:
+            random.Random(lhotse.dataset.dataloading.resolve_seed(self.pairs.shard_seed)).shuffle(shards)
+        for shard in shards:
+            examples, first_id = self._read(shard), shard << _LINE_BITS
+            while block := list(islice(examples, _BLOCK)):
+                yield from self._corrupt(block, first_id + np.arange(len(block)), epoch)
+                first_id += len(block)
+
+    def _corrupt(self, block: list[Any], ids: np.ndarray, epoch: int) -> list[Any]:
+        copies = np.arange(self.mixed.copies).repeat(len(block))
+        if self.mixed.copies == 2:
+            block, ids = block + copy.deepcopy(block), np.tile(ids, 2)
+        chosen = self.mixed.chosen(ids, copies, epoch).nonzero()[0]
+        noisy = self.mixed.noise([block[at].source.text for at in chosen], self.mixed.noise_epoch(epoch), ids[chosen])
+        for at, text in zip(chosen, noisy, strict=True):
+            block[at].source.text = text
+        return block
+
+
+@cutset.data_type_parser("noisy_txt_pair")
+def read_noisy_txt_pair(config: Any) -> tuple[Any, bool]:
+    given = {key: config[key] for key in config if key.startswith("pida")}
+    if unknown := [key for key in given if key not in _OPTIONS]:
+        raise PidaError(f"noisy_txt_pair has no option {unknown[0]}; it takes {', '.join(_OPTIONS)}")
+    options = {key.removeprefix("pida_"): value for key, value in given.items() if value is not None}
+    mix, first_epoch = options.pop("mix", DEFAULT_MIX), check_integer("pida_first_epoch", options.pop("first_epoch", 1))
+    mixed = MixedNoise(Noise(**options), mix)
+
+    one_pass = copy.deepcopy(config)
+    one_pass["force_finite"] = True
+    clean, is_streamed = cutset.read_txt_pair_paths(one_pass)
+    noisy = NoisyTextPairs(clean.data, mixed, first_epoch, config.get("force_finite", False))
+    if mixed.share != 0:
+        cure = "if the direction is reversed, swap source_paths and target_paths; for other languages use txt_pair"
+        require_vietnamese(noisy.sample(), f"the source {config.source_paths}", cure)
+    mixed.announce()
+    return lhotse.CutSet(noisy), is_streamed
