@@ -25,16 +25,22 @@ def allow_checkpoint_types() -> None:
     torch.serialization.add_safe_globals(allowed)
 
 
-def allow_fairseq_types() -> None:
-    """Ranks receive a checkpoint with placeholders for its tensors, and checkpoints of mBART's age hold meters."""
+def allow_old_meters() -> None:
+    """Checkpoints of mBART's age hold fairseq's meters, which are plain numbers."""
     import torch
-    from fairseq.distributed import utils
     from fairseq.logging import meters
 
-    if torch.__version__ >= "2.6":
-        kinds = (meters.AverageMeter, meters.StopwatchMeter, meters.TimeMeter)
-        old_names = [(kind, f"fairseq.meters.{kind.__name__}") for kind in kinds]
-        torch.serialization.add_safe_globals([utils._TensorPlaceholder, *kinds, *old_names])
+    kinds = (meters.AverageMeter, meters.StopwatchMeter, meters.TimeMeter)
+    torch.serialization.add_safe_globals([*kinds, *((kind, f"fairseq.meters.{kind.__name__}") for kind in kinds)])
+
+
+def broadcast_object(item: Any, src_rank: int, group: Any, dist_device: Any) -> Any:
+    """fairseq passes a checkpoint from rank 0 to the others through torch.load, which now refuses its config."""
+    import torch.distributed
+
+    items = [item]
+    torch.distributed.broadcast_object_list(items, src_rank, group, dist_device)
+    return items[0]
 
 
 def avoid_broken_fast_path() -> None:
@@ -69,9 +75,12 @@ def skipping_own_folder(import_user_module: Callable[[Any], None]) -> Callable[[
 
 
 def apply() -> None:
-    from fairseq import utils
+    import torch
+    from fairseq import distributed_utils, utils
 
-    allow_checkpoint_types()
-    allow_fairseq_types()
-    avoid_broken_fast_path()
     utils.import_user_module = skipping_own_folder(utils.import_user_module)
+    avoid_broken_fast_path()
+    allow_checkpoint_types()
+    if torch.__version__ >= "2.6":  # where safe loading became the default
+        allow_old_meters()
+        distributed_utils._broadcast_object_slow = broadcast_object
