@@ -46,7 +46,7 @@ def numbered_rows(
                     f"{path}, line {line}: {len(fields)} columns but the header has {len(header)}; keep each row on "
                     f"one line, with one {_DELIMITERS[delimiter]} between columns, empty ones too, and no other"
                 )
-            yield line, {name: _unquote(fields[at]) if is_tsv else fields[at] for name, at in places.items()}
+            yield line, {name: unquote(fields[at]) if is_tsv else fields[at] for name, at in places.items()}
     except csv.Error as error:
         raise PidaError(
             f"{path}, line {line + 1}: {error}; close its quotes, and put one sentence on each row"
@@ -68,6 +68,6 @@ def _find_header(lines: Iterator[str], required: Sequence[str], path: FilePath) 
     )
 
 
-def _unquote(field: str) -> str:
+def unquote(field: str) -> str:
     """A spreadsheet wraps a field that holds quotes, and doubles them."""
     return field[1:-1].replace('""', '"') if '""' in field and _QUOTED.fullmatch(field) else field

@@ -2,8 +2,7 @@ import argparse
 import os
 
 from pida_fairseq.analysis.fit import fit
-from pida_fairseq.analysis.pairs import add_pair_arguments, pairs_from_arguments
-from pida_fairseq.errors import PidaError
+from pida_fairseq.analysis.pairs import add_pair_arguments, pairs_from_arguments, refuse_to_overwrite
 from pida_fairseq.noise.profile import save_recogniser
 from pida_fairseq.version import VERSION
 
@@ -14,10 +13,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    refuse_to_overwrite(args.output, [*args.pairs, args.reference, args.hypothesis])
     files = pairs_from_arguments(args)
-    inputs = [path for path in (*files, args.reference) if path and path != "-"]
-    if os.path.exists(args.output) and any(os.path.samefile(args.output, path) for path in inputs):
-        raise PidaError(f"{args.output} is an input; name another file for the profile")
     pairs = [pair for some in files.values() for pair in some]
     recogniser, used = fit(pairs)
     names = ", ".join(map(os.path.basename, files))

@@ -7,7 +7,7 @@ import tempfile
 import zlib
 from pathlib import Path
 
-from pida_fairseq.analysis.columns import _unquote
+from pida_fairseq.analysis.columns import unquote
 from pida_fairseq.errors import PidaError
 from pida_fairseq.evaluation.cache import file_digest
 from pida_fairseq.evaluation.manifest import Utterance, tidy
@@ -39,7 +39,7 @@ def _rows(path: Path) -> list[tuple[str, str, str]]:
     for number, line in enumerate(read_lines(path), 1):
         fields = line.split("\t")
         if len(fields) == _COLUMNS:
-            rows.append((fields[0], Path(fields[1]).name, tidy(_unquote(fields[2]))))
+            rows.append((fields[0], Path(fields[1]).name, tidy(unquote(fields[2]))))
         elif line.strip():
             raise PidaError(f"{path}, line {number}: {len(fields)} columns, not {_COLUMNS}; download the file again")
     return rows

@@ -31,6 +31,10 @@ class Table:
     scores: np.ndarray  # [word, rank]
     provenance: dict[str, Any]
 
+    def __reduce__(self) -> tuple[type, tuple]:
+        """Without the cached properties, so that a fingerprint of the pickle is stable."""
+        return Table, (self.name, self.words, self.neighbours, self.scores, self.provenance)
+
     @cached_property
     def rows(self) -> dict[str, int]:
         return dict(zip(self.words, range(len(self.words)), strict=True))

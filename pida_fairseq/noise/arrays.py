@@ -31,7 +31,13 @@ class Arrays:
         """Bring numbers to the host, all in one transfer."""
         return list(map(int, scalars))
 
-    def zeros(self, size: int, like: Array | None = None) -> Array:
+    def take(self, table: Array, rows: Array) -> Array:
+        return table.take(rows, 0)
+
+    def fields(self, records: Array) -> tuple[Array, ...]:
+        return tuple(records.T)
+
+    def zeros(self, size: int | tuple[int, ...], like: Array | None = None) -> Array:
         return np.zeros(size, np.int64 if like is None else like.dtype)
 
     def nonzero(self, mask: Array) -> Array:
@@ -46,8 +52,13 @@ class Arrays:
         owner = np.arange(len(counts)).repeat(counts)
         return owner, np.arange(len(owner)) - (counts.cumsum() - counts)[owner]
 
-    def repeat(self, values: Array, counts: Array, total: int) -> Array:
-        return values.repeat(counts)
+    def runs(self, starts: Array, lengths: Array, total: int) -> Array:
+        """start, start + 1, ... for each run in turn: `total` numbers."""
+        # Summing steps is three times as fast as np.repeat on short runs.
+        steps = np.ones(total + 1, np.int64)
+        steps[0] = starts[0]
+        np.add.at(steps, np.add.accumulate(lengths[:-1]), starts[1:] - (starts + lengths)[:-1])
+        return np.add.accumulate(steps[:-1], out=steps[:-1])
 
     def sum_by(self, groups: Array, values: Array, count: int) -> Array:
         return np.bincount(groups, values, count).astype(np.int64)
@@ -79,7 +90,13 @@ class TorchArrays(Arrays):
     def read(self, *scalars: Array) -> list[int]:
         return self.torch.stack(scalars).tolist()
 
-    def zeros(self, size: int, like: Array | None = None) -> Array:
+    def take(self, table: Array, rows: Array) -> Array:
+        return table.index_select(0, rows)
+
+    def fields(self, records: Array) -> tuple[Array, ...]:
+        return records.unbind(1)
+
+    def zeros(self, size: int | tuple[int, ...], like: Array | None = None) -> Array:
         return self.torch.zeros(size, dtype=self.torch.int64 if like is None else like.dtype, device=self.device)
 
     def nonzero(self, mask: Array) -> Array:
@@ -94,8 +111,9 @@ class TorchArrays(Arrays):
         owner = self.search(ends, members, "right")
         return owner, members - (ends - counts)[owner]
 
-    def repeat(self, values: Array, counts: Array, total: int) -> Array:
-        return values.repeat_interleave(counts, output_size=total)
+    def runs(self, starts: Array, lengths: Array, total: int) -> Array:
+        ends, places = lengths.cumsum(0), self.arange(total)
+        return self.take(starts + lengths - ends, self.search(ends, places, "right")) + places
 
     def sum_by(self, groups: Array, values: Array, count: int) -> Array:
         # Groups come sorted. Adding into bins would queue all the filler on one of them.

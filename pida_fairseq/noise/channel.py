@@ -65,7 +65,8 @@ class Channel:
         self.table = load_table(table)
         scale = 1.0 if rate is None else self.rate / (self.profile.rate or 1)
         hearing = Hearing(self.profile, self.table, self.k, self.temperature, scale, self.protected)
-        self.say, self.hear = Speech(hearing).say, hearing.hear
+        speech = Speech(hearing)
+        self.say, self.way, self.hear = speech.say, speech.way, hearing.hear
 
     def __reduce__(self) -> tuple[type, tuple]:
         """Pickle the settings, with the files' content, and none of the caches."""

@@ -17,7 +17,7 @@ _STIR = 0xBF58476D1CE4E5B9 - (1 << 64)
 
 # A word's 64 bits are three draws: whether it is misheard, as what, and how it is said.
 CHOICE_BITS = 20
-_CHOICE_MASK = (1 << CHOICE_BITS) - 1
+CHOICE_MASK = (1 << CHOICE_BITS) - 1
 RISK_SCALE = 1 << 24
 QUALITY_SCALE = 1 << 8
 _CONDITION_BITS = 13
@@ -46,11 +46,11 @@ def risk_draw(draws: Array) -> Array:
 
 
 def hear_draw(draws: Array) -> Array:
-    return (draws >> CHOICE_BITS) & _CHOICE_MASK
+    return (draws >> CHOICE_BITS) & CHOICE_MASK
 
 
 def say_draw(draws: Array) -> Array:
-    return draws & _CHOICE_MASK
+    return draws & CHOICE_MASK
 
 
 def condition_draw(draws: Array) -> Array:

@@ -52,13 +52,15 @@ class Edits:
         return lexicon.xp.sum_by(self.rows, self.lengths + self.starts - self.ends, row_count)
 
     def cancel(self, lexicon: Lexicon, rows: Array) -> None:
-        stands = ~rows[self.rows]
+        stands = lexicon.xp.take(~rows, self.rows)
         self.starts = lexicon.xp.where(stands, self.starts, self.ends)
         self.lengths = self.lengths * stands
-        self.misheard = self.misheard & stands
+        self.misheard = self.misheard * stands
 
 
-def learn(lexicon: Lexicon, words: Words, entries: Array, unknown: Array, spell: Speller) -> Array:
+def learn(
+    lexicon: Lexicon, words: Words, entries: Array, unknown: Array, spell: Speller, lazily: bool = False
+) -> Array:
     """Run the channel on the unknown words, and return every word's entry."""
     xp = lexicon.xp
     if lexicon.is_full():
@@ -69,50 +71,52 @@ def learn(lexicon: Lexicon, words: Words, entries: Array, unknown: Array, spell:
     examples, row_firsts = places[firsts], xp.get(words.row_firsts)
     are_final = row_firsts.searchsorted(examples + 1) != row_firsts.searchsorted(examples + 1, "right")
     texts = spell(xp.get(words.starts)[examples].tolist(), xp.get(words.ends)[examples].tolist())
-    first_entry = lexicon.add(keys.tolist(), texts, are_final.tolist())
+    first_entry = lexicon.add(keys.tolist(), texts, are_final.tolist(), lazily)
     entries[xp.put(places)] = xp.put((which + first_entry).astype(np.int32))
     return entries
 
 
 def draw(lexicon: Lexicon, words: Words, entries: Array, ids: Array, epoch: int) -> Edits:
-    xp, recogniser_count = lexicon.xp, lexicon.recogniser_count
+    xp, take = lexicon.xp, lexicon.xp.take
     sentence = draws.sentence_draws(ids, lexicon.channel.seed, epoch)
-    condition = draws.condition_draw(sentence)[words.rows]
-    recogniser, quality = lexicon.recognisers[condition], lexicon.qualities[condition]
+    condition = draws.condition_draw(sentence)
+    recogniser = take(take(lexicon.recognisers, condition), words.rows)
+    quality = take(take(lexicon.qualities, condition), words.rows)
     word = xp.arange(len(entries))
-    bits = draws.stir((sentence - words.row_firsts[:-1] * draws.STRIDE)[words.rows] + word * draws.STRIDE)
+    bits = draws.stir(take(sentence - words.row_firsts[:-1] * draws.STRIDE, words.rows) + word * draws.STRIDE)
 
     # Most words are written as they stand and heard right, and go no further.
-    risk = lexicon.word_risk.values[entries * recogniser_count + recogniser]
-    word = word[xp.narrow(draws.risk_draw(bits) < risk * quality)]
+    risk = lexicon.word_risks.take(entries * lexicon.recogniser_count + recogniser)
+    some = xp.narrow(draws.risk_draw(bits) < risk * quality)
 
     # Say.
-    entry = entries[word]
-    choice = lexicon.saying.choose(lexicon.word_row.values[entry] + recogniser[word], draws.say_draw(bits[word]))
-    way = lexicon.word_first_way.values[entry] + choice
-    owner, place = xp.expand(lexicon.way_unit_count.values[way], lexicon.most_units)
-    word, way = word[owner], way[owner]
-    unit = lexicon.way_units.values[lexicon.way_first_unit.values[way] + place]
+    first_cell, way_count, first_way, _ = lexicon.words.records(entries[some])
+    choice = lexicon.choices.choose(first_cell + recogniser[some] * way_count, way_count, draws.say_draw(bits[some]))
+    way = lexicon.way_records(first_way + choice)
+    owner, place = xp.expand(way[:, 1], lexicon.most_units)
+    first_unit, _, way_rewrites, way_is_misheard = xp.fields(take(way, owner))
+    word = take(word[some], owner)
 
     # Hear.
-    bits, recogniser = bits[word] * lexicon.unit_multipliers[place], recogniser[word]
-    slips = draws.risk_draw(bits) < lexicon.unit_risk.values[unit * recogniser_count + recogniser] * quality[word]
-    text = lexicon.unit_first_text.values[unit]
+    first_cell, text_count, text, first_risk = lexicon.units.records(lexicon.way_units.take(first_unit + place))
+    bits, recogniser = take(bits, word) * take(lexicon.unit_multipliers, place), take(recogniser, word)
+    slips = draws.risk_draw(bits) < lexicon.unit_risks.take(first_risk + recogniser) * take(quality, word)
     some = xp.narrow(slips)
-    choice = lexicon.hearing.choose(lexicon.unit_row.values[unit[some]] + recogniser[some], draws.hear_draw(bits[some]))
-    text[some] += (choice + 1) * slips[some]
+    text_count = text_count[some]
+    if len(text_count):
+        first_cell = first_cell[some] + recogniser[some] * text_count
+        text[some] += (lexicon.choices.choose(first_cell, text_count, draws.hear_draw(bits[some])) + 1) * slips[some]
 
-    is_wrong = lexicon.text_is_wrong.values[text]
-    rewrites = (lexicon.way_rewrites.values[way] | is_wrong) != 0
-    ends = words.ends[word]
+    source, length, is_wrong, _ = lexicon.texts.records(text)
+    rewrites, ends = way_rewrites | is_wrong, take(words.ends, word)
     return Edits(
-        starts=xp.where(rewrites & (place == 0), words.starts[word], ends),
+        starts=xp.where(rewrites > place, take(words.starts, word), ends),  # a word's first unit takes its place
         ends=ends,
-        sources=lexicon.text_start.values[text],
-        lengths=lexicon.text_length.values[text] * rewrites,
+        sources=source,
+        lengths=length * rewrites,
         words=word,
-        rows=words.rows[word],
-        misheard=(lexicon.way_is_misheard.values[way] | is_wrong) != 0,
+        rows=take(words.rows, word),
+        misheard=way_is_misheard | is_wrong,
     )
 
 
@@ -120,13 +124,11 @@ def splice(lexicon: Lexicon, pieces: Array, edits: Edits, total: int) -> Array:
     """Apply the edits, giving `total` pieces: one gather, from runs of the input and of the lexicon in turn."""
     xp, pool = lexicon.xp, lexicon.pieces
     pool.write_after(pieces)
-    sources, lengths = xp.zeros(2 * len(edits.ends) + 1), xp.zeros(2 * len(edits.ends) + 1)
+    sources, lengths = xp.zeros((2, 2 * len(edits.ends) + 1))
     sources[2::2] = edits.ends
     lengths[:-1:2] = edits.starts
     lengths[-1:] += len(pieces)
     lengths -= sources
     sources += pool.sent
     sources[1::2], lengths[1::2] = edits.sources, edits.lengths
-    places = xp.repeat(sources + lengths - lengths.cumsum(0), lengths, total)
-    places += xp.arange(total)
-    return pool.values[places]
+    return pool.take(xp.runs(sources, lengths, total))

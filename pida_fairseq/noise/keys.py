@@ -4,7 +4,7 @@ from array import array
 
 import numpy as np
 
-from pida_fairseq.noise.arrays import Array, Arrays
+from pida_fairseq.noise.arrays import NUMPY, Array, Arrays
 
 # Large and odd. A small base such as 31 collides within 70,000 words.
 BASE = 0x2545F4914F6CDD1D
@@ -24,14 +24,14 @@ def powers(base: int, count: int) -> np.ndarray:
     return factors.cumprod().view(np.int64)
 
 
-def span_keys(terms: Array, inverses: Array, starts: Array, ends: Array) -> Array:
+def span_keys(xp: Arrays, terms: Array, inverses: Array, starts: Array, ends: Array) -> Array:
     """The hash of each span of pieces, however its bytes are cut into them.
 
     `terms[i]` is piece i's hash times BASE to the bytes before it, and `inverses[i]` undoes that power. No span may
     start at 0.
     """
     totals = terms.cumsum(0)
-    return (totals[ends - 1] - totals[starts - 1]) * inverses[starts]
+    return (xp.take(totals, ends - 1) - xp.take(totals, starts - 1)) * xp.take(inverses, starts)
 
 
 class ByteKeys:
@@ -45,7 +45,7 @@ class ByteKeys:
             size = len(data) * 5 // 4
             # The extra factor spreads one-letter words over the index.
             self._powers, self._inverses = powers(BASE, size + 1)[1:], powers(INVERSE, size)
-        return span_keys(data * self._powers[: len(data)], self._inverses, starts, ends)
+        return span_keys(NUMPY, data * self._powers[: len(data)], self._inverses, starts, ends)
 
 
 class Index:
@@ -65,20 +65,21 @@ class Index:
 
     def find(self, keys: Array, entry_keys: Array) -> tuple[Array, Array]:
         """The entry of each key, and whether it is unknown, in which case the entry is another word's."""
-        entries = self._slots[(keys >> _SHIFTS[0]) & _SLOT_MASK]
-        unknown = entry_keys[entries] != keys
+        take = self.xp.take
+        entries = take(self._slots, (keys >> _SHIFTS[0]) & _SLOT_MASK)
+        unknown = take(entry_keys, entries) != keys
         again = self.xp.narrow(unknown)
         keys = keys[again]
         if len(keys):
             entries[again] = found = self.xp.where(
-                unknown[again], self._slots[(keys >> _SHIFTS[1]) & _SLOT_MASK], entries[again]
+                unknown[again], take(self._slots, (keys >> _SHIFTS[1]) & _SLOT_MASK), entries[again]
             )
-            unknown[again] = entry_keys[found] != keys
+            unknown[again] = take(entry_keys, found) != keys
         return entries, unknown
 
     def extend(self, keys: list[int]) -> None:
         """Give the next entries these keys."""
-        slots, changed = memoryview(self._host_slots), []
+        slots, changed = self._host_slots.data, []
         for key in keys:
             entry, last = len(self._keys), 0
             self._keys.append(key)

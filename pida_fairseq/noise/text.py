@@ -17,6 +17,7 @@ from pida_fairseq.noise.keys import ByteKeys
 from pida_fairseq.noise.lexicon import Lexicon
 from pida_fairseq.noise.options import DEFAULT_K, DEFAULT_SEED, DEFAULT_TEMPERATURE
 from pida_fairseq.noise.profile import Profile
+from pida_fairseq.version import VERSION
 
 _SPACE, _TAB, _NEWLINE = b" \t\n"
 _BLOCK_BYTES = 1 << 17
@@ -60,13 +61,14 @@ class Noise:
         table: FilePath | Table | None = None,
         protect: FilePath | Iterable[str] | None = None,
     ) -> None:
-        self.__setstate__(Channel(profile, k, temperature, rate, seed, table, protect))
+        self.__setstate__((VERSION, Channel(profile, k, temperature, rate, seed, table, protect)))
 
-    def __getstate__(self) -> Channel:
-        return self.channel
+    def __getstate__(self) -> tuple[str, Channel]:
+        """The version is there so that a cache keyed by the pickle, as that of `datasets`, expires on an upgrade."""
+        return VERSION, self.channel
 
-    def __setstate__(self, channel: Channel) -> None:
-        self.channel = channel
+    def __setstate__(self, state: tuple[str, Channel]) -> None:
+        self.channel = channel = state[1]
         self._lexicon = Lexicon(channel, _encode, NUMPY, "B")
         self._keys = ByteKeys()
         self._lock = threading.Lock()
@@ -125,7 +127,8 @@ class Noise:
             words = kernel.Words(starts, ends, rows, row_firsts, self._keys(data, starts, ends))
             entries, unknown = lexicon.find(words.keys)
             if np.count_nonzero(unknown):
-                entries = kernel.learn(lexicon, words, entries, unknown, spell)
+                # Most of a file's new words are never met again, while a data loader comes back to each sentence.
+                entries = kernel.learn(lexicon, words, entries, unknown, spell, lazily=len(ids) > 1)
             edits = kernel.draw(lexicon, words, entries, ids, epoch)
             vanished = edits.vanished()
             if np.count_nonzero(vanished):

@@ -24,6 +24,7 @@ else:
 
 MAX_GROWTH = 3.0
 _WARM_UP_BATCH = 256
+_OPENS, _CLOSES, _IS_TEXT = 1, 2, 4
 
 
 class Corrupted(NamedTuple):
@@ -127,8 +128,8 @@ class _Renderer:
     def __init__(self, noise: Noise, vocabulary: Vocabulary, xp: Arrays) -> None:
         self.xp, self.vocabulary, self.lock = xp, vocabulary, threading.Lock()
         self.lexicon = Lexicon(noise.channel, vocabulary.encode, xp, "i")
-        self.is_text, self.opens, self.closes = map(xp.put, (vocabulary.is_text, vocabulary.opens, vocabulary.closes))
-        self.hashes, self.powers, self.inverses = map(xp.put, vocabulary.hashing)
+        flags = vocabulary.opens * _OPENS | vocabulary.closes * _CLOSES | vocabulary.is_text * _IS_TEXT
+        self.flags, self.hashing = xp.put(flags.astype(np.uint8)), xp.put(vocabulary.hashing)
 
     def corrupt(
         self, limits: TokenNoise, tokens: Array, ids: Array, epoch: int, rows: Array | None, count: bool
@@ -148,7 +149,7 @@ class _Renderer:
         if words is None:
             return Corrupted(tokens + 0, clean_lengths, 0, 0)
         if rows is not None:
-            words.keys *= rows[words.rows]
+            words.keys *= xp.take(rows, words.rows)
         entries, unknown = lexicon.find(words.keys)
         flat = flat[1:]
 
@@ -157,10 +158,11 @@ class _Renderer:
             return [self.vocabulary.spell(pieces[start:end].tolist()) for start, end in zip(starts, ends, strict=True)]
 
         # Asking a GPU about unknown words would stall it, so it goes on as if there were none, and asks at the end.
-        must_learn = not xp.is_remote and np.count_nonzero(unknown)
+        must_learn = 0 if xp.is_remote else int(np.count_nonzero(unknown))
         while True:
             if must_learn:
                 entries = kernel.learn(lexicon, words, entries, unknown, spell)
+            if must_learn or not xp.is_remote:
                 unknown = unknown[:0]
             edits = kernel.draw(lexicon, words, entries, ids, epoch)
             growth = edits.growth(lexicon, batch)
@@ -173,7 +175,8 @@ class _Renderer:
             )
             if not must_learn:
                 break
-        edits.cancel(lexicon, refused)
+        if xp.is_remote or np.count_nonzero(refused):
+            edits.cancel(lexicon, refused)
         spliced = kernel.splice(lexicon, flat, edits, len(flat) + grown)
 
         width += -width % limits.pad_to_multiple_of
@@ -183,24 +186,23 @@ class _Renderer:
             is_inside = places >= 0
         else:
             is_inside = places < lengths[:, None]
-        noisy = spliced[(firsts[:, None] + places) * is_inside]  # place 0 holds padding
+        noisy = xp.take(spliced, ((firsts[:, None] + places) * is_inside).ravel()).reshape(batch, width)  # 0 is padding
         if not count:
             return Corrupted(noisy, lengths, 0, 0)
         misheard = (xp.sum_by(edits.words, edits.misheard, len(entries)) > 0).sum()
-        return Corrupted(noisy, lengths, misheard, lexicon.word_is_spoken.values[entries].sum())
+        return Corrupted(noisy, lengths, misheard, lexicon.words.records(entries)[3].sum())
 
     def _find_words(self, flat: Array, row_starts: Array, row_size: int) -> kernel.Words | None:
         """Places count from `flat[1]`; `flat[0]` is only there to come before it."""
-        xp, previous, pieces = self.xp, flat[:-1], flat[1:]
-        try:
-            is_text = self.is_text[flat]
-        except IndexError as error:
-            raise PidaError(f"a token is not in the tokenizer's vocabulary ({error})") from error
-        is_edge = self.closes[previous] | self.opens[pieces]
+        xp = self.xp
+        if not xp.is_remote and flat.view(np.uint64).max() >= len(self.flags):  # a GPU checks its own indices
+            raise PidaError(f"a token is not in the tokenizer's vocabulary of {len(self.flags)}; give source ids only")
+        flags = xp.take(self.flags, flat)
+        is_text, is_edge = flags >= _IS_TEXT, (flags[:-1] & _CLOSES | flags[1:] & _OPENS) > 0
         starts, ends = xp.nonzero(is_edge & is_text[1:]), xp.nonzero(is_edge & is_text[:-1])
         if not len(starts):
             return None
-        terms = self.hashes[pieces] * self.powers[previous].cumprod(0)
-        keys = span_keys(terms, self.inverses[previous].cumprod(0), starts, ends)
+        hashes, powers, inverses, _ = xp.fields(xp.take(self.hashing, flat))
+        keys = span_keys(xp, hashes[1:] * powers[:-1].cumprod(0), inverses[:-1].cumprod(0), starts, ends)
         row_firsts = xp.search(starts, row_starts - 1)
         return kernel.Words(starts, ends, (starts - 1) // row_size, row_firsts, keys)

@@ -14,6 +14,7 @@ Segmentation = Literal["sentencepiece", "subword-nmt", "words"]
 Segmenter = Callable[[str], Sequence[str]]
 
 _WORD_START, _CONTINUES = "▁", "@@"
+_REMEMBERED_WORDS = 1 << 16
 _BYTE_PIECE = re.compile("<0x([0-9A-F]{2})>")
 
 
@@ -37,15 +38,25 @@ def segmentation_of(pieces: Sequence[str]) -> Segmentation:
 
 
 class Vocabulary:
-    """`special` pieces belong to no word. `segment` is the tokenizer's own way to cut text, where that is at hand."""
+    """`special` pieces belong to no word, while `placeholders` such as <mask> are words that never change.
+
+    `segment` is the tokenizer's own way to cut text, where that is at hand.
+    """
 
     def __init__(
-        self, pieces: Sequence[str], special: Collection[int], pad: int, unk: int | None, segment: Segmenter | None
+        self,
+        pieces: Sequence[str],
+        special: Collection[int],
+        pad: int,
+        unk: int | None,
+        segment: Segmenter | None,
+        placeholders: Collection[int] = (),
     ) -> None:
         self.pieces, self.pad, self.segment = pieces, pad, segment
+        self._encoded: dict[str, list[int]] = {}
         self.segmentation = segmentation_of(pieces)
         self.is_text = np.ones(len(pieces), bool)
-        self.is_text[[index for index in (*special, pad) if index != unk]] = False
+        self.is_text[[index for index in (*special, *placeholders, pad) if index != unk]] = False
         self.ids = {piece: index for index, piece in enumerate(pieces) if self.is_text[index] and index != unk}
         self.opens, self.closes = ~self.is_text, ~self.is_text
         if self.segmentation == "sentencepiece":
@@ -61,28 +72,33 @@ class Vocabulary:
             else text.encode()
             for text in texts
         ]
-        if unk is not None:
-            self.bytes[unk] = b"<unk>"  # reads as a tag, so the word that holds it is left alone
+        self.is_text[[index for index in placeholders if index != pad]] = True
+        for index in placeholders if unk is None else (unk, *placeholders):
+            self.bytes[index] = b"<unk>"  # reads as a tag, so the word that holds it is left alone
 
     @classmethod
     def from_tokenizer(cls, tokenizer: Any) -> "Vocabulary":
         """From a Hugging Face tokenizer."""
         if tokenizer.pad_token_id is None:
             raise PidaError("the tokenizer has no padding token; set tokenizer.pad_token")
-        ids = tokenizer.get_vocab()
+        tags = getattr(tokenizer, "lang_token_to_id", {})  # M2M-100 keeps these out of its vocabulary
+        ids = {**tokenizer.get_vocab(), **tags}
         pieces = [""] * (max(ids.values()) + 1)
         for piece, index in ids.items():
             pieces[index] = piece
-        special = {*tokenizer.all_special_ids, *tokenizer.get_added_vocab().values()}
-        return cls(pieces, special, tokenizer.pad_token_id, tokenizer.unk_token_id, _HuggingFaceSegmenter(tokenizer))
+        added = tokenizer.added_tokens_decoder
+        special = {*tokenizer.all_special_ids, *tags.values(), *(index for index in added if added[index].special)}
+        placeholders = (added.keys() - special) | ({tokenizer.mask_token_id} - {None})
+        segment = _HuggingFaceSegmenter(tokenizer)
+        return cls(pieces, special, tokenizer.pad_token_id, tokenizer.unk_token_id, segment, placeholders)
 
     @cached_property
-    def hashing(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Each piece's hash, and BASE and its inverse to the power of its length."""
+    def hashing(self) -> np.ndarray:
+        """For each piece: its hash, BASE and its inverse to the power of its length, and that length."""
         lengths = np.fromiter(map(len, self.bytes), np.int64, len(self.bytes))
         ends = lengths.cumsum() + 1
         hashes = ByteKeys()(np.frombuffer(b"".join([b" ", *self.bytes, b" "]), np.uint8), ends - lengths, ends)
-        return hashes, powers(BASE, lengths.max() + 1)[lengths], powers(INVERSE, lengths.max() + 1)[lengths]
+        return np.stack([hashes, *(powers(base, lengths.max() + 1)[lengths] for base in (BASE, INVERSE)), lengths], 1)
 
     def spell(self, word: Sequence[int]) -> str:
         """The text of one word; empty, and so left alone, if its bytes are not text or a piece holds a space."""
@@ -103,15 +119,23 @@ class Vocabulary:
 
     def encode(self, text: str) -> list[int] | None:
         """Whole words as pieces, never the unknown one; None if that cannot be done."""
-        if self.segment:
-            try:
-                return [self.ids[piece] for piece in self.segment(text)] or None
-            except KeyError:
-                pass
         if " " not in text:
-            return self._longest_match(text)
-        words = [self.encode(word) for word in text.split(" ")]
+            return self._encode_word(text)
+        words = [self._encode_word(word) for word in text.split(" ")]
         return None if None in words else [piece for word in words for piece in word or ()]
+
+    def _encode_word(self, word: str) -> list[int] | None:
+        if (known := self._encoded.get(word)) is not None:
+            return known
+        try:
+            pieces = [self.ids[piece] for piece in self.segment(word)] if self.segment else None
+        except KeyError:
+            pieces = None
+        if pieces := pieces or self._longest_match(word):
+            if len(self._encoded) > _REMEMBERED_WORDS:
+                self._encoded.clear()
+            self._encoded[word] = pieces
+        return pieces
 
     def _longest_match(self, word: str) -> list[int] | None:
         if self.segmentation == "words":

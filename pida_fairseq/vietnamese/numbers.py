@@ -246,6 +246,8 @@ def _scripts(word: str) -> Choices:
 def readings(word: str) -> list[tuple[float, tuple[str, ...]]]:
     """The ways to say a chunk that holds a number, a unit or a sign, likeliest first; none if its value is in doubt."""
     scripts = _scripts(word) if len(word) <= _MAX_CHARACTERS else []
+    if not scripts:
+        return []
     weights: dict[str, float] = {}
     for weight, script in sorted(scripts, key=lambda choice: -choice[0])[:MAX_READINGS]:
         items = unicodedata.normalize("NFC", script.lower()).split()
