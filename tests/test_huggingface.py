@@ -216,8 +216,10 @@ def test_both_directions_need_a_selection(tokenizer):
 
 
 def test_empty_and_repeated_sentences(tokenizer):
-    sources = ["", *[SOURCES[0]] * 30]
-    noisy = column(begun(tokenised(tokenizer, sources, sources), tokenizer, mix=1))
+    sources = ["", *[SOURCES[0]] * 300]
+    dataset = begun(tokenised(tokenizer, sources, sources), tokenizer, mix=1)
+    noisy = column(dataset)
+    assert noisy == [dataset[index]["input_ids"] for index in range(len(sources))]
     assert noisy[0] == tokenizer("")["input_ids"]
     assert len(set(map(tuple, noisy[1:]))) > 2
 

@@ -5,7 +5,7 @@ unused columns, and the collator, which validation shares, stays as it is.
 """
 
 import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 else:
     torch, transformers = require("torch", "huggingface"), require("transformers", "huggingface")
 
+_BLOCK = 256
 _MAX_FOREIGN_ROWS = 0.2
 _TELLING_WORDS = 5
 
@@ -69,6 +70,11 @@ class NoisyDataset(torch.utils.data.Dataset):
 
     def __getitem__(self, index: int) -> Row:
         return self.__getitems__([index])[0]
+
+    def __iter__(self) -> Iterator[Row]:
+        """In blocks, which is far cheaper than by the row. Grouping by length reads the whole dataset this way."""
+        for start in range(0, len(self), _BLOCK):
+            yield from self.__getitems__(range(start, min(start + _BLOCK, len(self))))
 
     def __getitems__(self, indices: Sequence[int]) -> list[Row]:
         if self._epoch is None:

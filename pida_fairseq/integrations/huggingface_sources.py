@@ -16,6 +16,8 @@ else:
 
 Row = Mapping[str, Any]
 
+_LONGEST_PROMPT = 500
+
 
 def field_of(row: Any, column: str) -> Any:
     for name in column.split("."):
@@ -34,7 +36,7 @@ def _with_field(row: Row, column: str, value: Any) -> dict[str, Any]:
 
 def sample_prompt(sources: "TextSources | TokenSources", sample: list[Row]) -> Any:
     """What every source starts with, up to a colon, such as T5's `translate Vietnamese to English:`."""
-    shared, *others = map(sources.read, sample)
+    shared, *others = (sources.read(row)[:_LONGEST_PROMPT] for row in sample)
     for source in others:
         while source[: len(shared)] != shared:
             shared = shared[:-1]
