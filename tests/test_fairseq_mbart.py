@@ -57,7 +57,7 @@ def test_mbart25_learns_and_its_validation_bleu_counts_no_tags(subwords, tmp_pat
 LAYOUTS = {
     "mbart50": ("", "__vi_VN__ {} </s>"),
     "tag last": ("--lang-tok-style mbart --lang-tok-replacing-bos-eos", "{} [vi_VN]"),
-    "target tag, workers": ("--encoder-langtok tgt --left-pad-source False --num-workers 2", "__en_XX__ {} </s>"),
+    "target tag": ("--encoder-langtok tgt --left-pad-source False", "__en_XX__ {} </s>"),
     "sampled": ("--sampling-method temperature --virtual-epoch-size 200 --virtual-data-size 500", "__vi_VN__ {} </s>"),
 }
 

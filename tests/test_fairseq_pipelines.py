@@ -27,11 +27,16 @@ def rows_of(run, *epochs):
 
 @pytest.mark.parametrize(
     "options",
-    ["--num-workers 2", "--update-freq 3 --batch-size 7", "--max-tokens 300", "--fp16", "--amp"],
+    [
+        "--num-workers 2",
+        "--update-freq 3 --batch-size 7",
+        "--max-tokens 300",
+        "--fp16",
+        "--memory-efficient-fp16",
+        "--amp",
+    ],
 )
 def test_workers_batching_and_precision_leave_the_noise_as_it_is(options, alone, binarised, tmp_path):
-    if options == "--fp16" and not pytest.importorskip("torch").cuda.is_available():
-        options = "--memory-efficient-fp16"
     run = train(binarised, *options.split(), folder=tmp_path)
     assert run.rows() == rows_of(alone, 1, 2)
     assert run.figures("pida_rate") == alone.figures("pida_rate")[:2]
@@ -56,7 +61,7 @@ def test_each_shard_gets_noise_in_its_turn(binarised, subwords, tmp_path):
 
 def hydra_train(data, *overrides, folder, ok=True):
     sizes = {"layers": 1, "embed_dim": 8, "ffn_embed_dim": 8, "attention_heads": 2}
-    tiny = [f"+model.{side}.{name}={size}" for side in ("encoder", "decoder") for name, size in sizes.items()]
+    tiny = [f"model.{side}.{name}={size}" for side in ("encoder", "decoder") for name, size in sizes.items()]
     running = "optimization.max_epoch=2 dataset.num_workers=0 common.cpu=true".split()
     config = "--config-dir", EXAMPLES / "hydra", "--config-name", "noisy_translation", f"task.data={data}"
     here = f"common.user_dir={RECORDER[1]}", "distributed_training.distributed_world_size=1", f"hydra.run.dir={folder}"

@@ -19,6 +19,9 @@ dataset:
 
 model:
   _name: transformer
+  base_layers: 0  # official fairseq 0.12.2 fails when it saves without this
+  encoder: {layers: 6, embed_dim: 512, ffn_embed_dim: 1024, attention_heads: 4}
+  decoder: {layers: 6, embed_dim: 512, ffn_embed_dim: 1024, attention_heads: 4}
   dropout: 0.3
   share_decoder_input_output_embed: true
 

@@ -15,13 +15,13 @@ def allow_checkpoint_types() -> None:
 
     if not hasattr(torch.serialization, "add_safe_globals"):  # older releases load anything
         return
-    builders = [np.zeros(0).__reduce__()[0], np.float64(0).__reduce__()[0]]
+    builders: list[Any] = [np.zeros(0).__reduce__()[0], np.float64(0).__reduce__()[0]]
     number_types = [type(np.dtype(code)) for code in "?bhilqBHILQefd"]
     allowed: list[Any] = [argparse.Namespace, np.ndarray, np.dtype, *builders, *number_types]
     if torch.__version__ >= "2.6":  # numpy 1 and numpy 2 file the same builders under different modules
         allowed += [
             (item, f"numpy.{core}.multiarray.{item.__name__}") for item in builders for core in ("core", "_core")
-        ]  # type: ignore[union-attr]
+        ]
     torch.serialization.add_safe_globals(allowed)
 
 

@@ -24,7 +24,7 @@ def export_checkpoint(checkpoint: FilePath, output: FilePath) -> None:
             raise PidaError(f"cannot read {checkpoint}: {error.strerror}; name a whole checkpoint file") from error
         except (RuntimeError, pickle.UnpicklingError) as error:
             raise PidaError(
-                f"cannot read {checkpoint}: it is cut short, is no checkpoint, or holds objects that are unsafe to load"
+                f"cannot read {checkpoint}: it is cut short, unsafe to load, or not from a noisy task's fairseq-train"
             ) from error
         if not isinstance(state, dict) or not isinstance(state.get("cfg"), dict) or "model" not in state:
             raise PidaError(f"{checkpoint} was not written by fairseq-train; name a file such as checkpoint_best.pt")

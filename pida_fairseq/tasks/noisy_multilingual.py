@@ -33,6 +33,8 @@ class NoisyMultilingualTask(NoisyTask, TranslationMultiSimpleEpochTask):
     def vietnamese_sources(self, split: str) -> Sequence[bool]:
         pairs = self.data_manager.get_split_data_param_list(split, epoch=1)
         # A denoising corpus has Vietnamese on both sides, and noise of its own.
-        flags = [pair["data_category"] != "mono_dae" and bool(_VIETNAMESE_CODE.fullmatch(pair["src"])) for pair in pairs]
+        flags = [
+            pair["data_category"] != "mono_dae" and bool(_VIETNAMESE_CODE.fullmatch(pair["src"])) for pair in pairs
+        ]
         logger.info("Vietnamese sources of %s: %s", split, ", ".join(pair["key"] for pair in compress(pairs, flags)))
         return flags
