@@ -45,6 +45,7 @@ def main() -> None:
     def measured(name: str, seed: int) -> Path:
         result = trainer.run_folder(name, conditions[name], seed) / f"{split}.json"
         if not result.exists():
+            bases[conditions[name].from_the_start].result()
             checkpoint = trainer.fine_tune(name, conditions[name], seed)
             trainer.call(
                 [sys.executable, Path(__file__).with_name("measure.py"), args.data, split, checkpoint], result.parent
@@ -53,7 +54,8 @@ def main() -> None:
         return result
 
     with ThreadPoolExecutor(args.jobs) as pool:
-        list(pool.map(trainer.base, {condition.from_the_start for condition in conditions.values()}))
+        starts = {condition.from_the_start for condition in conditions.values()}
+        bases = {is_noisy: pool.submit(trainer.base, is_noisy) for is_noisy in starts}
         runs = {name: [pool.submit(measured, name, seed) for seed in seeds] for name in conditions}
         results = {name: [run.result() for run in some] for name, some in runs.items()}
     write_report(args.data, split, results, args.work)

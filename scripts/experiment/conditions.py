@@ -27,10 +27,9 @@ CONDITIONS = {
 
 VARIANTS = {
     **{name: CONDITIONS[name] for name in ("clean", "control", "default", "default-from-start")},
-    **{f"mix-{mix}": Condition(f"--pida-mix {mix}") for mix in (0.3, 0.7, 0.9)},
+    **{f"mix-{mix}": Condition(f"--pida-mix {mix}") for mix in (0.7, 0.9)},
     **{f"rate-{rate}": Condition(f"--pida-rate {rate}") for rate in (0.04, 0.12, 0.18)},
     "no-whisper": Condition(profile={"base": {"phowhisper": 1, "wav2vec2": 1}, "tone_marks": "hòa"}),
     "no-names": Condition(profile=_NO_NAMES),
     "no-syllables": Condition(profile={"syllable_error": 0}),
-    "k-20": Condition("--pida-k 20"),
 }

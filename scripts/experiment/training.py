@@ -21,14 +21,14 @@ _MODEL = """--task noisy_translation -s vi -t en --arch transformer --encoder-la
     --encoder-normalize-before --decoder-normalize-before --share-all-embeddings --dropout 0.1 --optimizer adam
     --adam-betas (0.9,0.98) --disable-validation --no-epoch-checkpoints --distributed-world-size 1
     --log-format simple --log-interval 200"""
-_BASE_SCHEDULE = "--lr 2e-3 --lr-scheduler inverse_sqrt --warmup-updates 600"
+_BASE_SCHEDULE = "--lr 2.5e-3 --lr-scheduler inverse_sqrt --warmup-updates 400 --num-workers 3"
 _FINE_TUNING_SCHEDULE = "--lr 1e-3 --lr-scheduler polynomial_decay --warmup-updates 50 --num-workers 0"
 
 
 class Budget(NamedTuple):
-    base_updates: int = 4000
-    updates: int = 1600
-    max_tokens: int = 8192
+    base_updates: int = 2500
+    updates: int = 1500
+    max_tokens: int = 8192  # twice this for the base model
 
 
 class Trainer:
@@ -54,12 +54,18 @@ class Trainer:
 
     def base(self, is_noisy: bool) -> Path:
         flags = f"{_BASE_SCHEDULE} {CONDITIONS['default' if is_noisy else 'clean'].flags}".split()
+        flags += ["--max-tokens", str(2 * self.budget.max_tokens)]
         return self._train(self._base_folder(is_noisy), BASE_SUBSET, self.budget.base_updates, flags)
 
     def fine_tune(self, name: str, condition: Condition, seed: int) -> Path:
         folder, updates = self.run_folder(name, condition, seed), self.budget.updates
         flags = f"{_FINE_TUNING_SCHEDULE} --total-num-update {updates} --seed {seed} {condition.flags}".split()
-        flags += ["--finetune-from-model", str(self.base(condition.from_the_start))]
+        flags += [
+            "--max-tokens",
+            str(self.budget.max_tokens),
+            "--finetune-from-model",
+            str(self.base(condition.from_the_start)),
+        ]
         if condition.profile:
             write_text(folder / "profile.json", json.dumps({"version": 1, "base": "mixed", **condition.profile}))
             flags += ["--pida-profile", str(folder / "profile.json")]
@@ -68,7 +74,7 @@ class Trainer:
     def _train(self, folder: Path, subset: str, updates: int, flags: list[str]) -> Path:
         if not (folder / "trained").exists():
             flags += ["--fp16"] * torch.cuda.is_available() + ["--train-subset", subset, "--save-dir", str(folder)]
-            flags += ["--max-update", str(updates), "--max-tokens", str(self.budget.max_tokens)]
+            flags += ["--max-update", str(updates)]
             self.call(["fairseq-train", self.work / "data", *_MODEL.split(), *flags], folder)
             (folder / "trained").touch()
         return folder / "checkpoint_last.pt"
