@@ -31,7 +31,7 @@ def rows_of(run, *epochs):
         "--num-workers 2",
         "--update-freq 3 --batch-size 7",
         "--max-tokens 300",
-        "--fp16",
+        "--fp16 --fp16-no-flatten-grads",
         "--memory-efficient-fp16",
         "--amp",
     ],

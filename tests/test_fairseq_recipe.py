@@ -68,7 +68,7 @@ def cut(model, lines):
     return [" ".join(pieces) for pieces in model.encode(lines, out_type=str)]
 
 
-def test_mbart25_with_the_papers_settings(mbart25, model, text):
+def test_mbart25_with_the_papers_settings_and_again_to_resume(mbart25, model, text):
     # The paper's table needs XPhoneBERT's weights.
     run = finetune(mbart25, text, "--pida-table", "features", "--pida-rate", 0.5, NOISE="paper")
     assert "profile:paper" in run.log and re.search("Loaded checkpoint .*cc25.*model.pt", run.log)
@@ -76,6 +76,10 @@ def test_mbart25_with_the_papers_settings(mbart25, model, text):
     assert sorted(run.sources(1)) == sorted(f"{row} </s> [vi_VN]" for row in cut(model, lines))
     assert "BLEU" in run.log
     assert "en_XX" not in (run.folder / "work" / "test.en").read_text(encoding="utf-8")
+
+    again = finetune(mbart25, text, "--pida-table", "features", "--pida-rate", 0.5, "--max-epoch", 2, NOISE="paper")
+    assert re.search("Loaded checkpoint .*checkpoint_last.pt", again.log)
+    assert sorted(again.sources(1)) == sorted(again.sources(2))
 
 
 def test_mbart50_with_the_default_noise_and_a_recognisers_output(mbart25, model, text, tmp_path):

@@ -38,7 +38,7 @@ subwords=(--bpe sentencepiece --sentencepiece-model "$pretrained/sentence.bpe.mo
 echo "== Preprocess"
 python "$(dirname "$0")/encode.py" "$pretrained/sentence.bpe.model" "$text" "$work/pieces"
 fairseq-preprocess -s vi_VN -t en_XX --trainpref "$work/pieces/train" --validpref "$work/pieces/valid" \
-    --srcdict "$dictionary" --joined-dictionary --destdir "$work/data"
+    --srcdict "$dictionary" --tgtdict "$dictionary" --destdir "$work/data"
 
 echo "== Train"
 # The paper's: 3 epochs, AdamW at 3e-5, 64 sentences an update, and the checkpoint with the best validation loss.
