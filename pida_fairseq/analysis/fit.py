@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pida_fairseq.analysis import fit_estimates as estimates
-from pida_fairseq.analysis.align import Alignment, align
+from pida_fairseq.analysis.align import Alignment, Event, align
 from pida_fairseq.analysis.fit_surface import case_and_punctuation, spelling_style
 from pida_fairseq.analysis.pairs import Pair
 from pida_fairseq.analysis.words import chunk_words
@@ -57,31 +57,28 @@ class Evidence:
             split_punctuation(chunk)[1] if len(words) == 1 else word for chunk, words in chunks for word in words
         ]
         self.counts["words"] += len(chunks)
-        for (_, word, heard), as_written in zip(events, written, strict=True):
-            is_wrong = heard != (word,) and [*map(word_key, heard)] != [word_key(word)]
+        # Alignment blurs an error into those beside it, so its kind is only counted between words heard right.
+        is_right = [True, *(_is_right(event) for event in events), True]
+        for (at, word, heard), as_written in zip(events, written, strict=True):
+            is_wrong = not is_right[at + 1]
             if heard != (word,):
                 self.own_words += heard
             if parse(word):
-                self._add_syllable(word_key(word), heard, is_wrong)
+                self.syllables.add(COMMON_SYLLABLE - zipf(word_key(word)), is_wrong, self.sentences)
+                if is_right[at + 2] and word_key(word) not in MEANINGFUL:
+                    self.counts["clear_gaps"] += not is_wrong
+                    if is_wrong and is_right[at]:
+                        self.counts.update(clear_errors=1, deleted=not heard)
             elif numbers.readings(as_written):
                 if kind_of(word) == "number" and heard:
-                    self.counts["numbers"] += 1
-                    self.counts["numbers_read"] += "number" not in map(kind_of, heard)
+                    self.counts.update(numbers=1, numbers_read="number" not in map(kind_of, heard))
             elif kind_of(word) == "foreign":
                 self._add_foreign(as_written, heard, is_wrong)
         for before, word in insertions:
-            beside = [event for event in events[max(0, before - 1) : before + 1] if event.heard == (event.word,)]
-            # Next to a misheard name or number, an extra word is more likely a stray part of it.
-            if beside and (len(beside) == 2 or before in (0, len(events))):
-                self.counts["repeat" if any(event.word == word for event in beside) else "insertion"] += 1
+            if is_right[before] and is_right[before + 1]:
+                beside = [event.word for event in events[max(0, before - 1) : before + 1]]
+                self.counts["repeat" if word in beside else "insertion"] += 1
         self.sentences += 1
-
-    def _add_syllable(self, key: str, heard: tuple[str, ...], is_wrong: bool) -> None:
-        self.syllables.add(COMMON_SYLLABLE - zipf(key), is_wrong, self.sentences)
-        if key not in MEANINGFUL:
-            self.counts["expendable"] += 1
-            self.counts["expendable_wrong"] += is_wrong
-            self.counts["deleted"] += not heard
 
     def _add_foreign(self, word: str, heard: tuple[str, ...], is_wrong: bool) -> None:
         as_syllables = all(parse(part) or len(part) == 1 for part in heard)
@@ -91,6 +88,11 @@ class Evidence:
         self.names.add(UNLISTED_WORD - zipf(word_key(word)), is_wrong, self.sentences)
         if is_wrong and heard:
             self.counts[_FOREIGN_MIX[0 if as_syllables else 1 if len(heard) == 1 else 2]] += 1
+
+
+def _is_right(event: Event) -> bool:
+    """Another spelling of the same word is no mishearing."""
+    return event.heard == (event.word,) or [*map(word_key, event.heard)] == [word_key(event.word)]
 
 
 def is_failure(alignment: Alignment) -> bool:
@@ -110,7 +112,7 @@ def fit(pairs: Sequence[Pair], prior: Recogniser | None = None) -> tuple[Recogni
         if alignment.reference and not is_failure(alignment):
             evidence.add(pair, alignment)
             usable.append(pair)
-    if not usable or np.mean(evidence.syllables.wrong or [1]) > 0.85:
+    if not usable or np.mean(evidence.syllables.wrong or [True]) > 0.85:
         raise PidaError(
             "the hypotheses hardly match the references; check that each row holds one recording's two texts"
         )
@@ -139,9 +141,9 @@ def _rates(evidence: Evidence, prior: Recogniser) -> dict[str, float]:
         "numbers_read": estimates.share(counts["numbers_read"], counts["numbers"], prior.numbers_read, 2),
         "syllable_error": error,
         "syllable_rarity": rarity,
-        "deletion_share": estimates.share(counts["deleted"], counts["expendable_wrong"], prior.deletion_share),
-        "insertion": min(1.0, estimates.rare_share(counts["insertion"], counts["expendable"], prior.insertion)),
-        "repeat": min(1.0, estimates.rare_share(counts["repeat"], counts["expendable"], prior.repeat)),
+        "deletion_share": estimates.share(counts["deleted"], counts["clear_errors"], prior.deletion_share),
+        "insertion": min(1.0, estimates.rare_share(counts["insertion"], counts["clear_gaps"], prior.insertion)),
+        "repeat": min(1.0, estimates.rare_share(counts["repeat"], counts["clear_gaps"], prior.repeat)),
         "bunching": estimates.bunching(errors, expected, prior.bunching),
         "foreign_error": foreign_error,
         "foreign_rarity": foreign_rarity,

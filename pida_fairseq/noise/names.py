@@ -73,9 +73,11 @@ class Names:
     def _chances_at(self, is_acronym: bool, frequency: float) -> Weights:
         rows = []
         for recogniser in self.recognisers:
-            mix = (recogniser.foreign_respelled, recogniser.foreign_near_miss, recogniser.foreign_split)
-            spelled = recogniser.acronym_spelled if is_acronym else 0.0
-            shares = [spelled, *((1 - spelled) * share / (sum(mix) or 1) for share in mix)]
+            if is_acronym:
+                shares = [recogniser.acronym_spelled, 0.0, 1 - recogniser.acronym_spelled, 0.0]
+            else:
+                mix = (0.0, recogniser.foreign_respelled, recogniser.foreign_near_miss, recogniser.foreign_split)
+                shares = [share / (sum(mix) or 1) for share in mix]
             error = recogniser.acronym_error if is_acronym else recogniser.foreign_error
             error *= self.hearing.scale * recogniser.foreign_rarity ** (UNLISTED_WORD - frequency)
             wrong = [min(1.0, error) * shares[kind] * weight for kind, _, weight in _SLOTS]

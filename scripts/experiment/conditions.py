@@ -22,11 +22,11 @@ CONDITIONS = {
     "control+paper": Condition("--pida-table features", _EVEN_MARKING | _NO_NAMES),
     "frequent": Condition("--pida-table frequent"),
     "default": Condition(),
-    "default-from-start": Condition(from_the_start=True),
 }
 
 VARIANTS = {
-    **{name: CONDITIONS[name] for name in ("clean", "control", "default", "default-from-start")},
+    **{name: CONDITIONS[name] for name in ("clean", "control", "default")},
+    "default-from-start": Condition(from_the_start=True),
     **{f"mix-{mix}": Condition(f"--pida-mix {mix}") for mix in (0.7, 0.9)},
     **{f"rate-{rate}": Condition(f"--pida-rate {rate}") for rate in (0.04, 0.12, 0.18)},
     "no-whisper": Condition(profile={"base": {"phowhisper": 1, "wav2vec2": 1}, "tone_marks": "hòa"}),
