@@ -17,7 +17,7 @@ FilePath = str | os.PathLike[str]
 
 DATA = Path(__file__).parent / "data"
 MAX_LINE_BYTES = 1 << 20
-_BLOCK_BYTES = 1 << 18
+_BLOCK_BYTES = 1 << 17
 
 
 def name_of(path: FilePath) -> str:

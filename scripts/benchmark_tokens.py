@@ -21,6 +21,7 @@ from transformers import MBartConfig, MBartForConditionalGeneration, MBartTokeni
 
 from pida_fairseq import Noise, TokenNoise
 from pida_fairseq.files import read_lines
+from pida_fairseq.integrations.fairseq_compat import without_cudnn_attention
 from pida_fairseq.noise.draws import chosen_sentences
 from pida_fairseq.noise.options import DEFAULT_MIX
 
@@ -41,7 +42,7 @@ def batches_of(rows: list[list[int]], max_tokens: int, pad: int, device: str) ->
 
 
 def decode_edit_encode(model: Any, tokens: torch.Tensor, pad: int) -> torch.Tensor:
-    """The plain way, kept lean: a tenth of the words are swapped for a fixed one. mBART's ids are the model's plus 1."""
+    """The plain way, kept lean: a tenth of the words become a fixed one. mBART's ids are the model's plus 1."""
     rows = []
     for row in tokens.tolist():
         words = model.decode([token - 1 for token in row[:-2] if token > 3]).split()
@@ -84,7 +85,7 @@ def training_step(device: str, pad: int) -> Callable[[torch.Tensor, torch.Tensor
     optimizer = torch.optim.AdamW(model.parameters(), fused=True)
 
     def step(source: torch.Tensor, target: torch.Tensor) -> None:
-        with torch.autocast(device, torch.bfloat16, enabled=device != "cpu"):
+        with torch.autocast(device, torch.bfloat16, enabled=device != "cpu"), without_cudnn_attention():
             loss = model(source % pieces, source != pad, labels=target % pieces).loss
         loss.backward()
         optimizer.step()
@@ -104,7 +105,7 @@ def time_step(tokenizer: Any, rows: list[list[int]], device: str) -> None:
     cold, warm = (milliseconds(corrupt, batches, device) for _ in range(2))
     noisy = {id(ids): corrupt(tokens, ids) for tokens, ids in batches}
     growth = sum(tokens.numel() for tokens in noisy.values()) / sum(tokens.numel() for tokens, _ in batches)
-    step, timed = training_step(device, pad), batches[: 3 if device == "cpu" else 30]
+    step, timed = training_step(device, pad), batches[: 3 if device == "cpu" else 20]
     ways = {
         "clean batches": lambda tokens, _: step(tokens, tokens),
         "noisy batches made beforehand": lambda tokens, ids: step(noisy[id(ids)], tokens),

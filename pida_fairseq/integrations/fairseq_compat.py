@@ -1,7 +1,8 @@
 """What fairseq needs in order to run beside a current torch and an installed copy of this package."""
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -57,6 +58,21 @@ def avoid_broken_fast_path() -> None:
         layer.can_use_fastpath = False
 
     Layer._load_from_state_dict = load_without_fast_path
+
+
+@contextmanager
+def without_cudnn_attention() -> Iterator[None]:
+    """cuDNN takes over 100 ms to plan each new batch shape. Clean batches repeat every epoch, but noisy ones do not."""
+    from torch.backends import cuda
+
+    if not getattr(cuda, "cudnn_sdp_enabled", bool)():
+        yield
+        return
+    cuda.enable_cudnn_sdp(False)
+    try:
+        yield
+    finally:
+        cuda.enable_cudnn_sdp(True)
 
 
 def is_own_folder(user_dir: str | None) -> bool:

@@ -79,7 +79,7 @@ class TokenSources:
         is_padded = any(len(self.read(row)) < len(first) for row in sample)
         self.width = len(first) if is_padded and all(len(field_of(row, column)) == len(first) for row in sample) else 0
         self.token_noise = TokenNoise.from_tokenizer(noise, tokenizer, left_pad=False)
-        self.max_length = min(limit for limit in (max_length, self.width, self.token_noise.max_length) if limit)
+        self.max_length = min(limit for limit in (max_length, self.width, self.token_noise.shape.max_length) if limit)
         self.corrupt(sample, np.arange(len(sample)), 1)  # every worker inherits the tables that this builds
 
     def read(self, row: Row) -> Any:

@@ -5,21 +5,28 @@ operations return arrays of a size known beforehand, filled out with copies of a
 """
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 Array = Any  # a numpy array or a torch tensor
 
+_FEW_RUNS = 256
+
 
 class Arrays:
     """numpy, for text and for tensors on the CPU."""
 
     is_remote = False
-    # Plain attributes, since a wrapper would cost as much as the operation on one sentence.
+    # Plain attributes, since on one sentence a wrapper would cost as much as the operation.
     where: Any = staticmethod(np.where)
     search: Any = staticmethod(np.ndarray.searchsorted)
     arange: Any = staticmethod(np.arange)
+    count: Any = staticmethod(np.count_nonzero)
+    largest: Any = staticmethod(np.maximum.reduce)
+    running_sum: Any = staticmethod(np.add.accumulate)
+    running_product: Any = staticmethod(np.multiply.accumulate)
 
     def put(self, values: np.ndarray) -> Array:
         return values
@@ -49,15 +56,20 @@ class Arrays:
 
     def expand(self, counts: Array, most: int) -> tuple[Array, Array]:
         """For items with `counts` members each, none over `most`: each member's item and its place in it."""
+        counts = counts.astype(np.int64)
         owner = np.arange(len(counts)).repeat(counts)
-        return owner, np.arange(len(owner)) - (counts.cumsum() - counts)[owner]
+        return owner, np.arange(len(owner)) - (np.add.accumulate(counts) - counts)[owner]
 
-    def runs(self, starts: Array, lengths: Array, total: int) -> Array:
-        """start, start + 1, ... for each run in turn: `total` numbers."""
-        # Summing steps is three times as fast as np.repeat on short runs.
-        steps = np.ones(total + 1, np.int64)
-        steps[0] = starts[0]
-        np.add.at(steps, np.add.accumulate(lengths[:-1]), starts[1:] - (starts + lengths)[:-1])
+    def runs(self, starts: Array, lengths: Array, total: int | None) -> Array:
+        """start, start + 1, ... for each run in turn. Only a GPU must be told their `total` length."""
+        ends = np.add.accumulate(lengths)
+        offsets = starts + lengths - ends
+        if len(starts) < _FEW_RUNS:
+            return offsets.repeat(lengths) + np.arange(ends[-1])
+        # On many short runs, summing steps is three times as fast as repeating.
+        steps = np.ones(ends[-1] + 1, np.int64)
+        steps[0] = offsets[0]
+        np.add.at(steps, ends[:-1], offsets[1:] - offsets[:-1])
         return np.add.accumulate(steps[:-1], out=steps[:-1])
 
     def sum_by(self, groups: Array, values: Array, count: int) -> Array:
@@ -79,7 +91,9 @@ class TorchArrays(Arrays):
         self.torch, self.device = torch, device
         self.where = torch.where
         self.search = lambda ordered, values, side="left": torch.searchsorted(ordered, values, side=side)
-        self.arange = lambda size: torch.arange(size, device=device)
+        self.count, self.largest = torch.sum, torch.max
+        self.running_sum, self.running_product = partial(torch.cumsum, dim=0), partial(torch.cumprod, dim=0)
+        self.arange = partial(torch.arange, device=device)
 
     def put(self, values: np.ndarray) -> Array:
         return self.torch.from_numpy(values).to(self.device, non_blocking=True, copy=True)
@@ -111,7 +125,7 @@ class TorchArrays(Arrays):
         owner = self.search(ends, members, "right")
         return owner, members - (ends - counts)[owner]
 
-    def runs(self, starts: Array, lengths: Array, total: int) -> Array:
+    def runs(self, starts: Array, lengths: Array, total: int | None) -> Array:
         ends, places = lengths.cumsum(0), self.arange(total)
         return self.take(starts + lengths - ends, self.search(ends, places, "right")) + places
 

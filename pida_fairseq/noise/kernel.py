@@ -44,9 +44,9 @@ class Edits:
     def vanished(self) -> Array:
         return (self.lengths == 0) & (self.starts != self.ends)
 
-    def emptied_rows(self, lexicon: Lexicon, words: Words, vanished: Array) -> Array:
+    def emptied_rows(self, lexicon: Lexicon, words: Words) -> Array:
         word_counts = words.row_firsts[1:] - words.row_firsts[:-1]
-        return lexicon.xp.sum_by(self.rows, vanished, len(word_counts)) == word_counts
+        return lexicon.xp.sum_by(self.rows, self.vanished(), len(word_counts)) == word_counts
 
     def growth(self, lexicon: Lexicon, row_count: int) -> Array:
         return lexicon.xp.sum_by(self.rows, self.lengths + self.starts - self.ends, row_count)
@@ -120,14 +120,14 @@ def draw(lexicon: Lexicon, words: Words, entries: Array, ids: Array, epoch: int)
     )
 
 
-def splice(lexicon: Lexicon, pieces: Array, edits: Edits, total: int) -> Array:
-    """Apply the edits, giving `total` pieces: one gather, from runs of the input and of the lexicon in turn."""
+def splice(lexicon: Lexicon, pieces: Array, edits: Edits, total: int | None = None) -> Array:
+    """Apply the edits: one gather, from runs of the input and of the lexicon in turn."""
     xp, pool = lexicon.xp, lexicon.pieces
     pool.write_after(pieces)
-    sources, lengths = xp.zeros((2, 2 * len(edits.ends) + 1))
+    sources, lengths = xp.zeros(2 * len(edits.ends) + 1), xp.zeros(2 * len(edits.ends) + 1)
     sources[2::2] = edits.ends
     lengths[:-1:2] = edits.starts
-    lengths[-1:] += len(pieces)
+    lengths[-1:] = len(pieces)
     lengths -= sources
     sources += pool.sent
     sources[1::2], lengths[1::2] = edits.sources, edits.lengths

@@ -24,14 +24,14 @@ def powers(base: int, count: int) -> np.ndarray:
     return factors.cumprod().view(np.int64)
 
 
-def span_keys(xp: Arrays, terms: Array, inverses: Array, starts: Array, ends: Array) -> Array:
+def span_keys(xp: Arrays, terms: Array, inverses: Array, befores: Array, lasts: Array) -> Array:
     """The hash of each span of pieces, however its bytes are cut into them.
 
-    `terms[i]` is piece i's hash times BASE to the bytes before it, and `inverses[i]` undoes that power. No span may
-    start at 0.
+    A span follows a piece of `befores` and ends with one of `lasts`. `terms[i]` is piece i's hash times BASE to the
+    bytes before it, and `inverses[i]` undoes the power of the piece after i.
     """
-    totals = terms.cumsum(0)
-    return (xp.take(totals, ends - 1) - xp.take(totals, starts - 1)) * xp.take(inverses, starts)
+    totals = xp.running_sum(terms)
+    return (xp.take(totals, lasts) - xp.take(totals, befores)) * xp.take(inverses, befores)
 
 
 class ByteKeys:
@@ -40,12 +40,12 @@ class ByteKeys:
     def __init__(self) -> None:
         self._powers = self._inverses = np.zeros(0, np.int64)
 
-    def __call__(self, data: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    def __call__(self, data: np.ndarray, befores: np.ndarray, lasts: np.ndarray) -> np.ndarray:
         if len(self._powers) < len(data):
-            size = len(data) * 5 // 4
-            # The extra factor spreads one-letter words over the index.
-            self._powers, self._inverses = powers(BASE, size + 1)[1:], powers(INVERSE, size)
-        return span_keys(NUMPY, data * self._powers[: len(data)], self._inverses, starts, ends)
+            size = len(data) * 5 // 4 + 1
+            # Both start at the first power. That extra factor on a byte spreads one-letter words over the index.
+            self._powers, self._inverses = powers(BASE, size)[1:], powers(INVERSE, size)[1:]
+        return span_keys(NUMPY, data * self._powers[: len(data)], self._inverses, befores, lasts)
 
 
 class Index:

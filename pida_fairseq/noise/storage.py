@@ -10,7 +10,7 @@ from pida_fairseq.noise.hear import Weights
 
 
 class Store:
-    """Values are staged on the host, then sent together. With `fields`, each row is a record that one gather fetches."""
+    """Values are staged on the host, then sent together. With `fields`, a row is a record: one gather fetches it."""
 
     def __init__(self, xp: Arrays, typecode: str = "i", fields: int | None = None) -> None:
         self.xp, self.staged, self.sent, self.fields = xp, array(typecode), 0, fields or 1

@@ -20,6 +20,8 @@ from pida_fairseq.noise.profile import Profile
 from pida_fairseq.version import VERSION
 
 _SPACE, _TAB, _NEWLINE = b" \t\n"
+_ROW_END = b"\xff"  # no UTF-8 text holds it, while a sentence may hold a line feed
+_ONE = np.array(1, np.uint8)
 _BLOCK_BYTES = 1 << 17
 # What else SentencePiece and str.split take for a space. One pattern for each first byte searches fastest.
 _WIDE_SPACES = [
@@ -93,12 +95,9 @@ class Noise:
         for end, line in enumerate(lines, 1):
             bounds.append(bounds[-1] + len(line) + 1)
             if bounds[-1] > _BLOCK_BYTES or end == len(lines):
-                block = b"\n".join([b"", *lines[first:end], b""])
-                block, ends = self._corrupt(block, np.array(bounds), ids[first:end], epoch, None)
-                start = 1
-                for stop in ends.tolist():
-                    noisy.append(block[start : stop - 1].decode("utf-8", "surrogatepass"))
-                    start = stop
+                block = _ROW_END.join([b"", *lines[first:end], b""])
+                rows = self._corrupt(block, np.array(bounds), ids[first:end], epoch, None).split(_ROW_END)[1:-1]
+                noisy += [row.decode("utf-8", "surrogatepass") for row in rows]
                 first, bounds = end, [1]
         return noisy
 
@@ -106,17 +105,16 @@ class Noise:
         """Corrupt one tab-separated column, counted from 1, of whole UTF-8 lines."""
         block = b"\n" + block + b"\n"
         bounds = (np.frombuffer(block, np.uint8) == _NEWLINE).nonzero()[0] + 1
-        return self._corrupt(block, bounds, np.arange(len(bounds) - 1) + first_id, epoch, column)[0][1:-1]
+        return self._corrupt(block, bounds, np.arange(len(bounds) - 1) + first_id, epoch, column)[1:-1]
 
-    def _corrupt(
-        self, block: bytes, bounds: np.ndarray, ids: np.ndarray, epoch: int, column: int | None
-    ) -> tuple[bytes, np.ndarray]:
-        """`block` starts and ends with a line feed, and its rows lie between `bounds`. Also gives their new ends."""
+    def _corrupt(self, block: bytes, bounds: np.ndarray, ids: np.ndarray, epoch: int, column: int | None) -> bytes:
+        """The rows of `block` start at `bounds`, and each has a separator before and after it."""
         epoch = epoch if type(epoch) is int else check_integer("the epoch", epoch)
         data, lexicon = np.frombuffer(block, np.uint8), self._lexicon
-        starts, ends = _word_spans(block, data, bounds, column)
-        if not len(starts):
-            return block, bounds[1:]
+        befores, lasts = _word_spans(block, data, bounds, column)
+        if not len(befores):
+            return block
+        starts = befores + 1
         row_firsts = starts.searchsorted(bounds)
         rows = np.arange(len(ids)).repeat(row_firsts[1:] - row_firsts[:-1])
 
@@ -124,40 +122,40 @@ class Noise:
             return [block[start:end].decode("utf-8", "surrogatepass") for start, end in zip(starts, ends, strict=True)]
 
         with self._lock:
-            words = kernel.Words(starts, ends, rows, row_firsts, self._keys(data, starts, ends))
+            words = kernel.Words(starts, lasts + 1, rows, row_firsts, self._keys(data, befores, lasts))
             entries, unknown = lexicon.find(words.keys)
             if np.count_nonzero(unknown):
                 # Most of a file's new words are never met again, while a data loader comes back to each sentence.
                 entries = kernel.learn(lexicon, words, entries, unknown, spell, lazily=len(ids) > 1)
             edits = kernel.draw(lexicon, words, entries, ids, epoch)
-            vanished = edits.vanished()
-            if np.count_nonzero(vanished):
-                edits.cancel(lexicon, edits.emptied_rows(lexicon, words, vanished))
-                _close_gaps(data, words, edits)
+            cuts = edits.starts != edits.ends
             # Every text in the lexicon starts with a space, but a word's first one has the input's before it.
-            has_space = (edits.starts != edits.ends) & (edits.lengths != 0)
+            has_space = np.minimum(cuts, edits.lengths)
+            if np.count_nonzero(has_space) < np.count_nonzero(cuts):
+                edits.cancel(lexicon, edits.emptied_rows(lexicon, words))
+                _close_gaps(data, words, edits)
             edits.sources += has_space
             edits.lengths -= has_space
-            row_ends = bounds[1:] + edits.growth(lexicon, len(ids)).cumsum()
-            return kernel.splice(lexicon, data, edits, row_ends[-1]).tobytes(), row_ends
+            return kernel.splice(lexicon, data, edits).tobytes()
 
 
 def _word_spans(
     block: bytes, data: np.ndarray, bounds: np.ndarray, column: int | None
 ) -> tuple[np.ndarray, np.ndarray]:
-    is_space = data <= _SPACE
+    """The byte before each word, and its last byte."""
+    is_space = data + _ONE <= _SPACE + 1  # _ROW_END wraps round to 0
     for first_byte, pattern in _WIDE_SPACES:
         if first_byte in block:
             for match in pattern.finditer(block):
                 is_space[match.start() : match.end()] = True
     edges = (is_space[1:] != is_space[:-1]).nonzero()[0]
-    starts, ends = edges[::2] + 1, edges[1::2] + 1
+    befores, lasts = edges[::2], edges[1::2]
     if column is not None and (column > 1 or _TAB in block):
         tabs = (data == _TAB).nonzero()[0]
-        tabs_before = tabs.searchsorted(starts) - tabs.searchsorted(bounds)[bounds.searchsorted(starts, "right") - 1]
+        tabs_before = tabs.searchsorted(lasts) - tabs.searchsorted(bounds)[bounds.searchsorted(lasts, "right") - 1]
         in_column = tabs_before == column - 1
-        return starts[in_column], ends[in_column]
-    return starts, ends
+        return befores[in_column], lasts[in_column]
+    return befores, lasts
 
 
 def _close_gaps(data: np.ndarray, words: kernel.Words, edits: kernel.Edits) -> None:

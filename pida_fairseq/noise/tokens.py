@@ -1,18 +1,15 @@
-"""The token renderer: the kernel on padded batches, on the device that holds them."""
+"""`TokenNoise`: the token renderer as a torch module."""
 
-import threading
 from collections.abc import Iterable
 from itertools import islice
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from pida_fairseq.errors import PidaError, require
-from pida_fairseq.noise import kernel
-from pida_fairseq.noise.arrays import NUMPY, Array, Arrays, TorchArrays
+from pida_fairseq.noise.arrays import NUMPY, Arrays, TorchArrays
+from pida_fairseq.noise.batches import BatchRenderer, Corrupted, Shape
 from pida_fairseq.noise.channel import check_integer
-from pida_fairseq.noise.keys import span_keys
-from pida_fairseq.noise.lexicon import Lexicon
 from pida_fairseq.noise.profile import check_number
 from pida_fairseq.noise.text import Noise, sentence_ids
 from pida_fairseq.noise.vocabulary import Vocabulary
@@ -24,14 +21,7 @@ else:
 
 MAX_GROWTH = 3.0
 _WARM_UP_BATCH = 256
-_OPENS, _CLOSES, _IS_TEXT = 1, 2, 4
-
-
-class Corrupted(NamedTuple):
-    tokens: Any
-    lengths: Any
-    misheard_words: Any  # this and the next are counted on request, and stay on the device
-    spoken_words: Any
+_UNLIMITED = 1 << 40
 
 
 class TokenNoise(torch.nn.Module):
@@ -54,17 +44,17 @@ class TokenNoise(torch.nn.Module):
     ) -> None:
         super().__init__()
         check_number("max_growth", max_growth, 1, 1000)
-        self.noise, self.vocabulary, self.max_growth, self.left_pad = noise, vocabulary, max_growth, left_pad
-        self.max_length = 1 << 40 if max_length is None else min(check_integer("max_length", max_length, 1), 1 << 40)
-        self.pad_to_multiple_of = check_integer("pad_to_multiple_of", pad_to_multiple_of, 1)
-        self._renderers: dict[Any, _Renderer] = {}
+        longest = _UNLIMITED if max_length is None else min(check_integer("max_length", max_length, 1), _UNLIMITED)
+        self.shape = Shape(longest, max_growth, left_pad, check_integer("pad_to_multiple_of", pad_to_multiple_of, 1))
+        self.noise, self.vocabulary = noise, vocabulary
+        self._renderers: dict[torch.device, BatchRenderer] = {}
 
     @classmethod
     def from_tokenizer(
         cls, noise: Noise, tokenizer: Any, corpus: Iterable[str] | None = None, **options: Any
     ) -> "TokenNoise":
         """For a Hugging Face tokenizer. The words of `corpus` are learnt ahead, which never changes the output."""
-        options.setdefault("max_length", min(int(tokenizer.model_max_length), 1 << 40))
+        options.setdefault("max_length", min(int(tokenizer.model_max_length), _UNLIMITED))
         options.setdefault("left_pad", tokenizer.padding_side == "left")
         module = cls(noise, Vocabulary.from_tokenizer(tokenizer), **options)
         if isinstance(corpus, str):
@@ -95,114 +85,20 @@ class TokenNoise(torch.nn.Module):
         if not tokens.numel():
             lengths = tokens.new_zeros(len(tokens), dtype=torch.int64)
             return Corrupted(tokens.clone(), lengths, lengths.sum(), lengths.sum())
-        renderer = self._renderer(tokens.device)
+        device = tokens.device
+        if (renderer := self._renderers.get(device)) is None:
+            renderer = BatchRenderer(self.noise.channel, self.vocabulary, self.shape, arrays_for(device))
+            self._renderers[device] = renderer
         xp = renderer.xp
-        if isinstance(ids, torch.Tensor) and ids.shape == tokens.shape[:1] and not ids.is_floating_point():
-            ids = ids.to(tokens.device, torch.int64, non_blocking=xp.is_remote)
-            ids = ids if xp.is_remote else ids.numpy()
+        if xp.is_remote and isinstance(ids, torch.Tensor) and ids.dtype == torch.int64 and ids.shape == (len(tokens),):
+            ids = ids.to(device, non_blocking=True)
         else:
-            ids = xp.put(sentence_ids(ids.cpu() if isinstance(ids, torch.Tensor) else ids, len(tokens)))
-        rows = None if rows is None else xp.put(rows)
-        with renderer.lock:
-            if xp.is_remote:
-                noisy, *rest = renderer.corrupt(self, tokens, ids, epoch, rows, count)
-            else:
-                result = renderer.corrupt(self, tokens.numpy(), ids, epoch, rows, count)
-                noisy, *rest = torch.from_numpy(result.tokens), torch.from_numpy(result.lengths), *result[2:]
-        return Corrupted(noisy.to(tokens.dtype), *rest)
-
-    def _renderer(self, device: torch.device) -> "_Renderer":
-        if device not in self._renderers:
-            self._renderers[device] = _Renderer(self.noise, self.vocabulary, arrays_for(device))
-        return self._renderers[device]
+            ids = xp.put(sentence_ids(ids.numpy(force=True) if isinstance(ids, torch.Tensor) else ids, len(tokens)))
+        result = renderer(tokens if xp.is_remote else tokens.numpy(), ids, epoch, rows, count)
+        noisy, lengths = result[:2] if xp.is_remote else map(torch.from_numpy, result[:2])
+        return Corrupted(noisy if tokens.dtype == torch.int64 else noisy.int(), lengths, *result[2:])
 
 
 def arrays_for(device: torch.device) -> Arrays:
     """numpy is twice as fast as torch on the same CPU tensors."""
     return NUMPY if device.type == "cpu" else TorchArrays(device)
-
-
-class _Renderer:
-    """The vocabulary and the lexicon on one device."""
-
-    def __init__(self, noise: Noise, vocabulary: Vocabulary, xp: Arrays) -> None:
-        self.xp, self.vocabulary, self.lock = xp, vocabulary, threading.Lock()
-        self.lexicon = Lexicon(noise.channel, vocabulary.encode, xp, "i")
-        flags = vocabulary.opens * _OPENS | vocabulary.closes * _CLOSES | vocabulary.is_text * _IS_TEXT
-        self.flags, self.hashing = xp.put(flags.astype(np.uint8)), xp.put(vocabulary.hashing)
-
-    def corrupt(
-        self, limits: TokenNoise, tokens: Array, ids: Array, epoch: int, rows: Array | None, count: bool
-    ) -> Corrupted:
-        xp, lexicon, pad = self.xp, self.lexicon, self.vocabulary.pad
-        batch, time = tokens.shape
-        # Padding before and after every row keeps words apart, and gives the GPU's filler an inert place.
-        flat = xp.zeros(batch * (time + 1) + 2) + pad
-        flat[2:].reshape(batch, time + 1)[:, :time] = tokens
-        row_starts = xp.arange(batch + 1) * (time + 1) + 1
-        is_content = tokens != pad
-        before, after = xp.margins(is_content)
-        clean_lengths = (time - before - after) * is_content.any(1)
-        longest = (clean_lengths * round(limits.max_growth * 256) >> 8).clip(max=limits.max_length)
-
-        words = self._find_words(flat, row_starts, time + 1)
-        if words is None:
-            return Corrupted(tokens + 0, clean_lengths, 0, 0)
-        if rows is not None:
-            words.keys *= xp.take(rows, words.rows)
-        entries, unknown = lexicon.find(words.keys)
-        flat = flat[1:]
-
-        def spell(starts: list[int], ends: list[int]) -> list[str]:
-            pieces = xp.get(flat)
-            return [self.vocabulary.spell(pieces[start:end].tolist()) for start, end in zip(starts, ends, strict=True)]
-
-        # Asking a GPU about unknown words would stall it, so it goes on as if there were none, and asks at the end.
-        must_learn = 0 if xp.is_remote else int(np.count_nonzero(unknown))
-        while True:
-            if must_learn:
-                entries = kernel.learn(lexicon, words, entries, unknown, spell)
-            if must_learn or not xp.is_remote:
-                unknown = unknown[:0]
-            edits = kernel.draw(lexicon, words, entries, ids, epoch)
-            growth = edits.growth(lexicon, batch)
-            refused = edits.emptied_rows(lexicon, words, edits.vanished())
-            refused |= (growth > 0) & (clean_lengths + growth > longest)
-            growth = growth * ~refused
-            lengths, shifts = clean_lengths + growth, growth.cumsum(0)
-            must_learn, width, grown, left, right = xp.read(
-                unknown.sum(), lengths.max(), shifts[-1], before.max(), after.max()
-            )
-            if not must_learn:
-                break
-        if xp.is_remote or np.count_nonzero(refused):
-            edits.cancel(lexicon, refused)
-        spliced = kernel.splice(lexicon, flat, edits, len(flat) + grown)
-
-        width += -width % limits.pad_to_multiple_of
-        firsts, places = row_starts[:-1] + before + shifts - growth, xp.arange(width)
-        if left > 0 if (left > 0) != (right > 0) else limits.left_pad:
-            places = places + (lengths - width)[:, None]
-            is_inside = places >= 0
-        else:
-            is_inside = places < lengths[:, None]
-        noisy = xp.take(spliced, ((firsts[:, None] + places) * is_inside).ravel()).reshape(batch, width)  # 0 is padding
-        if not count:
-            return Corrupted(noisy, lengths, 0, 0)
-        misheard = (xp.sum_by(edits.words, edits.misheard, len(entries)) > 0).sum()
-        return Corrupted(noisy, lengths, misheard, lexicon.words.records(entries)[3].sum())
-
-    def _find_words(self, flat: Array, row_starts: Array, row_size: int) -> kernel.Words | None:
-        """Places count from `flat[1]`; `flat[0]` is only there to come before it."""
-        xp = self.xp
-        if not xp.is_remote and flat.view(np.uint64).max() >= len(self.flags):  # a GPU checks its own indices
-            raise PidaError(f"a token is not in the tokenizer's vocabulary of {len(self.flags)}; give source ids only")
-        flags = xp.take(self.flags, flat)
-        is_text, is_edge = flags >= _IS_TEXT, (flags[:-1] & _CLOSES | flags[1:] & _OPENS) > 0
-        starts, ends = xp.nonzero(is_edge & is_text[1:]), xp.nonzero(is_edge & is_text[:-1])
-        if not len(starts):
-            return None
-        hashes, powers, inverses, _ = xp.fields(xp.take(self.hashing, flat))
-        keys = span_keys(xp, hashes[1:] * powers[:-1].cumprod(0), inverses[:-1].cumprod(0), starts, ends)
-        row_firsts = xp.search(starts, row_starts - 1)
-        return kernel.Words(starts, ends, (starts - 1) // row_size, row_firsts, keys)

@@ -94,11 +94,12 @@ class Vocabulary:
 
     @cached_property
     def hashing(self) -> np.ndarray:
-        """For each piece: its hash, BASE and its inverse to the power of its length, and that length."""
+        """For each piece: its hash over p, then p, 1/p and its length, where p is BASE to the power of that length."""
         lengths = np.fromiter(map(len, self.bytes), np.int64, len(self.bytes))
-        ends = lengths.cumsum() + 1
+        ends = lengths.cumsum()
         hashes = ByteKeys()(np.frombuffer(b"".join([b" ", *self.bytes, b" "]), np.uint8), ends - lengths, ends)
-        return np.stack([hashes, *(powers(base, lengths.max() + 1)[lengths] for base in (BASE, INVERSE)), lengths], 1)
+        forward, backward = (powers(base, lengths.max() + 1)[lengths] for base in (BASE, INVERSE))
+        return np.stack([hashes * backward, forward, backward, lengths], 1)
 
     def spell(self, word: Sequence[int]) -> str:
         """The text of one word; empty, and so left alone, if its bytes are not text or a piece holds a space."""

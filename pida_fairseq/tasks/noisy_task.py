@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +10,7 @@ import torch
 from fairseq import metrics, utils
 
 from pida_fairseq.errors import PidaError
+from pida_fairseq.integrations.fairseq_compat import without_cudnn_attention
 from pida_fairseq.noise.draws import chosen_sentences
 from pida_fairseq.noise.options import parse_mix
 from pida_fairseq.noise.tokens import TokenNoise
@@ -134,7 +135,8 @@ class NoisyTask(Task):
 
     def train_step(self, sample: dict[str, Any], *args: Any, **kwargs: Any) -> tuple[Any, Any, dict[str, Any]]:
         sample, counts = self.corrupt_sample(sample)
-        loss, sample_size, logging_output = super().train_step(sample, *args, **kwargs)
+        with without_cudnn_attention() if self.token_noise is not None else nullcontext():
+            loss, sample_size, logging_output = super().train_step(sample, *args, **kwargs)
         # Ranks sum their logs in one buffer, so each must give the same kind of number, whatever its batch held.
         counts = {name: torch.as_tensor(count, device=loss.device) for name, count in counts.items()}
         return loss, sample_size, {**logging_output, **counts}

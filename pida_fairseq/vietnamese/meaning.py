@@ -6,8 +6,8 @@ NUMBER_WORDS = frozenset(
     linh lẻ rưỡi rưởi nửa phẩy âm""".split()
 )
 UNITS = frozenset(
-    """mét lít gam gram gờ ram mon ki lô ký cân mi ly xen ty xăng cờ rô na nô đề héc ta tấn tạ yến lạng dặm độ vuông khối
-    giây phút giờ tiếng ngày tuần tháng tuổi đồng đô la phần viên liều lần gói ống giọt vôn oát ca lo
+    """mét lít gam gram gờ ram mon ki lô ký cân mi ly xen ty xăng cờ rô na nô đề héc ta tấn tạ yến lạng dặm độ
+    vuông khối giây phút giờ tiếng ngày tuần tháng tuổi đồng đô la phần viên liều lần gói ống giọt vôn oát ca lo
     m km cm mm nm μm g kg mg mcg μg ng l ml dl cc mol mmol iu ui mmhg ha hz khz mhz ghz kw kwh mw kb mb gb tb
     kcal mph feet foot inch pound usd vnd vnđ eur euro""".split()
 )
