@@ -70,9 +70,16 @@ def read_text(path: FilePath) -> str:
     return b"".join(read_blocks(path)).removeprefix(codecs.BOM_UTF8).decode()
 
 
+def refuse_bare_carriage_returns(text: str, path: FilePath) -> None:
+    """A file saved so would pass as one long line."""
+    if "\n" not in text and "\r" in text.rstrip():
+        raise PidaError(f"{name_of(path)} ends its lines with a carriage return alone; save it with Unix line ends")
+
+
 def read_lines(path: FilePath) -> list[str]:
     """A file's lines without their endings. U+2028 and U+0085 do not end a line."""
     text = read_text(path)
+    refuse_bare_carriage_returns(text, path)
     return [line.removesuffix("\r") for line in text.removesuffix("\n").split("\n")] if text else []
 
 

@@ -1,4 +1,4 @@
-"""Time `pida analyze` beside jiwer's WER, then `analyze` and `build-table` at one size and at ten times it.
+"""Time `pida analyze` beside jiwer's WER, then `analyze`, `fit` and `build-table` at one size and at ten times it.
 
 python scripts/benchmark_analysis.py DATA
 
@@ -6,11 +6,10 @@ DATA/asr holds lsvsc.*.tsv. Each figure is a whole process: its CPU time and its
 """
 
 import argparse
-import os
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
+
+from measuring import PIDA, process_cost
 
 from pida_fairseq.analysis.impact import TRANSLATIONS
 from pida_fairseq.analysis.pairs import Pair, read_pairs
@@ -20,18 +19,12 @@ import sys, jiwer
 rows = [line.rstrip("\\n").split("\\t") for path in sys.argv[1:] for line in list(open(path, encoding="utf-8"))[1:]]
 print(jiwer.wer([row[1] for row in rows], [row[2] for row in rows]))
 """
-PIDA = ("-m", "pida_fairseq")
 
 
 def measure(label: str, *arguments: object) -> float:
-    environment = {**os.environ, "OMP_NUM_THREADS": "1"}
-    process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL, env=environment)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"{label} failed")
-    seconds = usage.ru_utime + usage.ru_stime
-    print(f"{label:52}{seconds:7.1f} s{usage.ru_maxrss / 1024:7.0f} MiB", flush=True)
-    return seconds
+    cost = process_cost(*arguments)
+    print(f"{label:52}{cost}", flush=True)
+    return cost.seconds
 
 
 def write_pairs(path: Path, pairs: list[Pair], translated: bool = False) -> Path:
@@ -63,6 +56,7 @@ def main() -> None:
             size = f"{500 * scale:,} pairs"
             measure(f"analyze --html, {size}", *PIDA, "analyze", pairs, "--html", folder / "page.html")
             measure(f"analyze with the cost model, 2 x {size}", *PIDA, "analyze", *two)
+            measure(f"fit, {size}", *PIDA, "fit", pairs, "-o", folder / "profile.json")
             measure(f"build-table --pairs, {size}", *PIDA, "build-table", "--pairs", pairs, "-o", folder / "t.npz")
         measure(
             f"build-table --pairs, {len(files)} files", *PIDA, "build-table", "--pairs", *files, "-o", folder / "t.npz"

@@ -1,23 +1,13 @@
 """Time and memory of `pida score` beside sacreBLEU's own paired bootstrap, as the test set grows tenfold."""
 
 import argparse
-import os
 import random
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
+from measuring import PIDA, process_cost
+
 from pida_fairseq.files import read_lines, write_text
-
-
-def measure(arguments: list[str]) -> str:
-    """The CPU time and peak memory of one Python process. Linux gives the memory in KiB."""
-    process = subprocess.Popen([sys.executable, "-m", *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"failed: python -m {' '.join(arguments)}")
-    return f"{usage.ru_utime + usage.ru_stime:.1f} s, {usage.ru_maxrss / 1024:.0f} MiB"
 
 
 def main() -> None:
@@ -34,9 +24,9 @@ def main() -> None:
             for path, dropped in zip(paths, (0, 0.3, 0.2), strict=True):
                 kept = (" ".join(word for word in line.split() if draw.random() >= dropped) for line in lines)
                 write_text(path, "".join(f"{line}\n" for line in kept))
-            ours = measure(["pida_fairseq", "score", "--reference", reference, *systems])
-            theirs = measure(
-                ["sacrebleu", reference, "-i", *systems, "-m", "bleu", "chrf", "--paired-bs", "-f", "text"]
+            ours = process_cost(*PIDA, "score", "--reference", reference, *systems)
+            theirs = process_cost(
+                "-m", "sacrebleu", reference, "-i", *systems, "-m", "bleu", "chrf", "--paired-bs", "-f", "text"
             )
         print(f"| {size:,} | {ours} | {theirs} |")
 

@@ -17,6 +17,7 @@ from typing import Any
 
 import sentencepiece
 import torch
+from huggingface_hub import hf_hub_download
 from transformers import MBartConfig, MBartForConditionalGeneration, MBartTokenizer
 
 from pida_fairseq import Noise, TokenNoise
@@ -27,6 +28,17 @@ from pida_fairseq.noise.options import DEFAULT_MIX
 
 Batch = tuple[torch.Tensor, torch.Tensor]
 TIMED_TOKENS = 500_000
+
+
+def sentencepiece_model() -> str:
+    """XLM-R's, which mBART shares."""
+    return hf_hub_download("FacebookAI/xlm-roberta-base", "sentencepiece.bpe.model")
+
+
+def mbart_tokenizer(model: str) -> Any:
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copy(model, f"{folder}/sentencepiece.bpe.model")
+        return MBartTokenizer.from_pretrained(folder, src_lang="vi_VN")
 
 
 def batches_of(rows: list[list[int]], max_tokens: int, pad: int, device: str) -> list[Batch]:
@@ -126,13 +138,9 @@ def main() -> None:
     parser.add_argument("--sizes", type=int, nargs="*", default=[1024, 4096, 32768])
     parser.add_argument("--step", action="store_true", help="also time a training step")
     args = parser.parse_args()
-    from huggingface_hub import hf_hub_download
-
     torch.set_num_threads(1)
-    path = args.sentencepiece_model or hf_hub_download("FacebookAI/xlm-roberta-base", "sentencepiece.bpe.model")
-    with tempfile.TemporaryDirectory() as folder:
-        shutil.copy(path, f"{folder}/sentencepiece.bpe.model")
-        tokenizer = MBartTokenizer.from_pretrained(folder, src_lang="vi_VN")
+    path = args.sentencepiece_model or sentencepiece_model()
+    tokenizer = mbart_tokenizer(path)
     rows = tokenizer(read_lines(args.corpus), truncation=True, max_length=256)["input_ids"]
     print(Noise().signature, "on", torch.cuda.get_device_name() if args.device == "cuda" else "one CPU core")
     print("\n| tokens a batch | loop, ms | first epoch, ms | warm, ms | warm, times faster |\n|---|---|---|---|---|")

@@ -27,7 +27,7 @@ VAGUE_PRIOR = Recogniser(
 
 
 def matched_to(wer: float, start: Recogniser, errors: Sequence[str], references: Sequence[str]) -> Recogniser:
-    """Bisect for the factor on the fields named by `errors` that gives this WER, then measure the share of words misheard."""
+    """Scale the fields named by `errors` until this WER comes out, then measure the share of words misheard."""
 
     low, high = 0.0, 4.0
     for _ in range(10):

@@ -1,8 +1,11 @@
 """Tiny models of the real classes, and synthetic speech. The sample sentences are model-written."""
 
 import json
+import shutil
 import subprocess
 from pathlib import Path
+
+import pytest
 
 PAIRS = [
     ("Hôm nay trời rất đẹp.", "The weather is very nice today."),
@@ -14,6 +17,8 @@ PAIRS = [
 
 def speak(text, path):
     """Write a 22,050 Hz WAV of `text` in espeak-ng's Vietnamese voice."""
+    if not shutil.which("espeak-ng"):
+        pytest.skip("needs espeak-ng")
     subprocess.run(["espeak-ng", "-v", "vi", "-s", "140", "-w", str(path), "--stdin"], input=text.encode(), check=True)
     return path
 

@@ -7,11 +7,10 @@ import numpy as np
 
 from pida_fairseq.errors import PidaError
 from pida_fairseq.noise.draws import chosen_sentences
-from pida_fairseq.noise.options import parse_mix
+from pida_fairseq.noise.options import FIXED_EPOCH, parse_mix
 from pida_fairseq.noise.text import Noise
 
 SAMPLE_SENTENCES = 300
-_FIXED_EPOCH = 1
 
 
 class MixedNoise:
@@ -32,7 +31,7 @@ class MixedNoise:
         print(f"pida-fairseq noise: {self.signature}", file=sys.stderr)
 
     def noise_epoch(self, epoch: int) -> int:
-        return _FIXED_EPOCH if self.share is None else epoch
+        return FIXED_EPOCH if self.share is None else epoch
 
     def chosen(self, ids: np.ndarray, copies: Sequence[int] | np.ndarray, epoch: int) -> np.ndarray:
         if self.share is None:

@@ -12,7 +12,7 @@ import numpy as np
 from pida_fairseq.errors import PidaError, require
 from pida_fairseq.integrations.mixed_noise import SAMPLE_SENTENCES, MixedNoise
 from pida_fairseq.noise.channel import check_integer
-from pida_fairseq.noise.options import DEFAULT_MIX
+from pida_fairseq.noise.options import DEFAULT_MIX, LINE_BITS
 from pida_fairseq.noise.text import Noise
 from pida_fairseq.vietnamese.language import require_vietnamese
 
@@ -20,7 +20,6 @@ cutset = require("nemo.collections.common.data.lhotse.cutset", "nemo")
 lhotse = require("lhotse", "nemo")
 
 _OPTIONS = [f"pida_{name}" for name in "profile k temperature rate seed table protect mix first_epoch".split()]
-_LINE_BITS = 40
 _BLOCK = 512
 _SAMPLE_SHARDS = 10
 
@@ -60,7 +59,7 @@ class NoisyTextPairs:
         if self.pairs.shuffle_shards:
             random.Random(lhotse.dataset.dataloading.resolve_seed(self.pairs.shard_seed)).shuffle(shards)
         for shard in shards:
-            examples, first_id = self._read(shard), shard << _LINE_BITS
+            examples, first_id = self._read(shard), shard << LINE_BITS
             while block := list(islice(examples, _BLOCK)):
                 yield from self._corrupt(block, first_id + np.arange(len(block)), epoch)
                 first_id += len(block)

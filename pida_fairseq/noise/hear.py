@@ -56,7 +56,8 @@ class Hearing:
 
     def hear(self, unit: str, role: Role) -> Mishearings:
         prefix, word, suffix = split_punctuation(unit)
-        heard = self._plain(word, role)
+        # A compound's many mishearings are too large to keep.
+        heard = self._plain(word, role) if word.isalnum() else self._mishearings(word, role)
         if prefix or suffix:
             return Mishearings([text and prefix + text + suffix for text in heard.texts], heard.chances)
         return heard

@@ -3,7 +3,6 @@
 import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
 
 import numpy as np
 
@@ -19,9 +18,9 @@ from pida_fairseq.noise.storage import Choices, Store
 # The pieces of one or more whole words, or None if they cannot be written.
 Encoder = Callable[[str], Sequence[int] | None]
 
-MAX_BYTES = 100 << 20
+MAX_BYTES = 96 << 20
 # What Python's own objects add to the arrays.
-_BYTES_OF_A_NAMED_UNIT, _BYTES_OF_A_CELL, _BYTES_OF_A_SAYING = 300, 50, 500
+_BYTES_OF_A_NAMED_UNIT, _BYTES_OF_A_CELL, _BYTES_OF_A_PLAIN_WAY = 300, 60, 300
 _ALWAYS = (1 << 31) - 1
 _UNWRITABLE = -1
 _FIXED = Role.FIXED
@@ -54,7 +53,7 @@ class Lexicon:
         self._known_units: list[dict[str, int]] = [{} for _ in Role]
         self._risks: dict[int, tuple[int, ...]] = {}
         self._sayings: list[Saying] = []
-        self.most_units = 1
+        self._waiting_ways, self.most_units = 0, 1
         # Cells 0, risks 0 and unit 0 are those of what is never misheard, and entry 0 is no word.
         self.choices.first_cell(((1.0,),) * self.recogniser_count)
         self.unit_risks.extend(self._no_risk)
@@ -64,7 +63,7 @@ class Lexicon:
 
     def is_full(self) -> bool:
         size = sum([store.size_in_bytes for store in self._stores]) + len(self.choices.cells) * _BYTES_OF_A_CELL
-        size += sum(map(len, self._known_units)) * _BYTES_OF_A_NAMED_UNIT + len(self._sayings) * _BYTES_OF_A_SAYING
+        size += sum(map(len, self._known_units)) * _BYTES_OF_A_NAMED_UNIT + self._waiting_ways * _BYTES_OF_A_PLAIN_WAY
         return len(self.index) > MAX_ENTRIES or size > MAX_BYTES
 
     def find(self, keys: Array) -> tuple[Array, Array]:
@@ -123,6 +122,7 @@ class Lexicon:
             records[2::4] = range(count)
             self.ways.staged.fromlist(records)
             self._sayings.append(saying)
+            self._waiting_ways += len(saying.plain_ways) + 1
         else:
             for option in range(count):
                 self.ways.extend(self._way(saying, option))
@@ -173,6 +173,5 @@ class Lexicon:
         return unit
 
 
-@lru_cache(maxsize=1 << 13)
 def _risks_of(chances: Weights) -> tuple[int, ...]:
     return tuple([min(_ALWAYS, round(sum(row) * draws.RISK_SCALE)) for row in chances])

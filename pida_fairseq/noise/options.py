@@ -6,6 +6,8 @@ DEFAULT_K = 5
 DEFAULT_TEMPERATURE = 0.5
 DEFAULT_SEED = 1
 DEFAULT_MIX = 0.5
+FIXED_EPOCH = 1  # of the one noisy copy that concat and noisy validation use
+LINE_BITS = 40  # in the id of a sentence, below the number of its corpus or shard
 CONCAT = "concat"
 DEFAULT_TABLE = "confusion"
 

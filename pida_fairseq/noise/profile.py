@@ -141,8 +141,9 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _from_document(document: Any, path: Path, depth: int) -> Profile:
     if not isinstance(document, dict) or document.pop("format", FORMAT) != FORMAT or "version" not in document:
         raise PidaError(f'not a profile, which is a JSON object with "version": {FORMAT_VERSION}')
-    if (version := document.pop("version")) != FORMAT_VERSION:
-        raise PidaError(f"version {version!r} is not one that this release reads; upgrade pida-fairseq")
+    check_number('"version"', version := document.pop("version"), 1, 1000)
+    if version != FORMAT_VERSION:
+        raise PidaError(f"version {version} is not one that this release reads; upgrade pida-fairseq")
     document.pop("provenance", None)
     base = document.pop("base", None)
     if isinstance(base, str):

@@ -36,7 +36,7 @@ class Store:
         """Put values after the stored ones, without counting them as stored."""
         end = self.sent + len(values)
         if end > len(self.values):
-            grown = self.xp.zeros((end * 3 // 2, *self._row_shape), self.values)
+            grown = self.xp.zeros((end * 5 // 4, *self._row_shape), self.values)
             grown[: self.sent] = self.values[: self.sent]
             self.values = grown
         self.values[self.sent : end] = values

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 
 from pida_fairseq.errors import PidaError
-from pida_fairseq.files import FilePath, name_of, open_output, read_blocks
+from pida_fairseq.files import FilePath, name_of, open_output, read_blocks, refuse_bare_carriage_returns
 from pida_fairseq.noise.channel import check_integer
 from pida_fairseq.noise.text import Noise
 from pida_fairseq.vietnamese.language import refuse_english
@@ -25,17 +25,16 @@ def augment_file(noise: Noise, source: FilePath, target: FilePath, epoch: int, f
                 line = lines + block.count(b"\n", 0, found.start()) + 1
                 raise PidaError(f"{name_of(source)}, line {line}: there is no column {column}; tabs separate columns")
             if not lines:
-                _check_start(block, f"column {column} of {name_of(source)}", column)
+                _check_start(block.decode(), source, column)
             output.write(noise.corrupt_lines(block, epoch, first_id + lines, column))
             lines += block.count(b"\n")
 
 
-def _check_start(block: bytes, what: str, column: int) -> None:
-    if b"\n" not in block and b"\r" in block.rstrip():
-        raise PidaError(f"{what} ends its lines with a carriage return alone; save it with Unix or Windows line ends")
-    rows = [line.decode().split("\t") for line in block.split(b"\n", _SAMPLE_LINES)[:_SAMPLE_LINES]]
+def _check_start(text: str, source: FilePath, column: int) -> None:
+    refuse_bare_carriage_returns(text, source)
+    rows = [line.split("\t") for line in text.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]]
     sample = [cell for row in rows for cell in row[column - 1 : column]]
-    refuse_english(sample, what, "give the Vietnamese side, or its --column")
+    refuse_english(sample, f"column {column} of {name_of(source)}", "give the Vietnamese side, or its --column")
 
 
 def _with_progress(blocks: Iterator[bytes], signature: str) -> Iterator[bytes]:

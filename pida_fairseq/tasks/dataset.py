@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from fairseq.data import ConcatDataset, FairseqDataset
 
+from pida_fairseq.noise.options import LINE_BITS
+
 BATCH_KEY = "pida"
-_LINE_BITS = 40
 
 
 class NoisyDataset(FairseqDataset):
@@ -34,7 +35,7 @@ class NoisyDataset(FairseqDataset):
             corpus = int(item[0])
         elif isinstance(self.dataset, ConcatDataset):
             corpus = self.dataset._get_dataset_and_sample_index(index)[0]
-        noise_id = (corpus << _LINE_BITS) + int(_fields_of(item)["id"])
+        noise_id = (corpus << LINE_BITS) + int(_fields_of(item)["id"])
         return noise_id, self.vietnamese[corpus] and copy == self.copies - 1, item
 
     def sample_sources(self, count: int) -> list[list[int]]:

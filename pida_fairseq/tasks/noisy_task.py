@@ -12,7 +12,7 @@ from fairseq import metrics, utils
 from pida_fairseq.errors import PidaError
 from pida_fairseq.integrations.fairseq_compat import without_cudnn_attention
 from pida_fairseq.noise.draws import chosen_sentences
-from pida_fairseq.noise.options import parse_mix
+from pida_fairseq.noise.options import FIXED_EPOCH, parse_mix
 from pida_fairseq.noise.tokens import TokenNoise
 from pida_fairseq.noise.vocabulary import Vocabulary
 from pida_fairseq.tasks.config import noise_from
@@ -28,7 +28,6 @@ else:
 logger = logging.getLogger(__name__)
 
 NOISY_SUBSET = "+noise"
-_FIXED_EPOCH = 1
 _SAMPLE_SENTENCES = 300
 _EXAMPLES = 3
 
@@ -120,7 +119,7 @@ class NoisyTask(Task):
             return sample, counts
         sample = dict(sample)
         rows = sample.pop(BATCH_KEY)
-        ids, chosen, mix, epoch = rows["ids"], rows["corruptible"], parse_mix(self.noise_options.pida_mix), _FIXED_EPOCH
+        ids, chosen, mix, epoch = rows["ids"], rows["corruptible"], parse_mix(self.noise_options.pida_mix), FIXED_EPOCH
         if mix is not None and not rows["is_validation"]:
             epoch = self._epoch
             chosen = chosen & chosen_sentences(ids, mix, self.noise_options.seed, epoch)
@@ -180,7 +179,7 @@ def _log_sample(token_noise: TokenNoise, sample: list[list[int]]) -> None:
     logger.info("the table covers %.1f%% of %d sampled source words", 100 * covered / len(words), len(words))
     pairs = []
     for index, (tokens, clean) in enumerate(zip(sample[: 10 * _EXAMPLES], sentences, strict=False)):
-        noisy = token_noise(torch.tensor([tokens]), [index], _FIXED_EPOCH)[0]
+        noisy = token_noise(torch.tensor([tokens]), [index], FIXED_EPOCH)[0]
         pairs.append((clean, token_noise.vocabulary.decode(noisy[0].tolist())))
     for clean, noisy_text in sorted(pairs, key=lambda pair: pair[0] == pair[1])[:_EXAMPLES]:
         logger.info("before: %s", clean)

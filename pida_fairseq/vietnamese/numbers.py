@@ -5,6 +5,7 @@ that one reading keeps one dialect. A chunk whose value is in doubt gets no read
 """
 
 import re
+import sys
 import unicodedata
 
 from pida_fairseq.vietnamese.cardinals import MAX_DIGITS, STYLES, cardinal
@@ -257,4 +258,4 @@ def readings(word: str) -> list[tuple[float, tuple[str, ...]]]:
                 weights[said] = weights.get(said, 0.0) + weight * share
     best = sorted(weights, key=lambda said: -weights[said])[:MAX_READINGS]
     total = sum(weights[said] for said in best)
-    return [(weights[said] / total, tuple(said.split())) for said in best]
+    return [(weights[said] / total, tuple(map(sys.intern, said.split()))) for said in best]

@@ -1,6 +1,7 @@
 """Scores with a paired bootstrap over sentences and seeds."""
 
 import json
+import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -50,4 +51,4 @@ class Results:
 
 def with_interval(scores: np.ndarray, style: str) -> str:
     low, high = significance.interval(scores[1:])
-    return f"{scores[0]:{style}} ({low:{style}} to {high:{style}})"
+    return re.sub(r"-(?=0(\.0*)?(?![.\d]))", "", f"{scores[0]:{style}} ({low:{style}} to {high:{style}})")  # no -0

@@ -1,0 +1,26 @@
+"""What the benchmarks share: the cost of one whole Python process."""
+
+import os
+import subprocess
+import sys
+from typing import NamedTuple
+
+PIDA = ("-m", "pida_fairseq")
+
+
+class Cost(NamedTuple):
+    seconds: float  # of CPU time, so that other programs do not count
+    mebibytes: float  # at the peak
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.{1 if self.seconds > 1 else 3}f} s, {self.mebibytes:.0f} MiB"
+
+
+def process_cost(*arguments: object) -> Cost:
+    """Run Python with these arguments on one thread. Linux gives the memory in KiB."""
+    command, quiet = [sys.executable, *map(str, arguments)], subprocess.DEVNULL
+    process = subprocess.Popen(command, stdout=quiet, stderr=quiet, env={**os.environ, "OMP_NUM_THREADS": "1"})
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"failed: {' '.join(command)}")
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
