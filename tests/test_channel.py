@@ -31,6 +31,7 @@ def keys(text):
         ("phowhisper", "không có dấu", "không có dấu"),
         ("wav2vec2", "Ðà Nẵng", "đà nẵng"),
         ("wav2vec2", "...", "..."),
+        ("wav2vec2", "L\u0300a \u0301ba", "l\u0300a \u0301ba"),
     ],
 )
 def test_surface_form_at_rate_0(profile, text, written):

@@ -129,7 +129,12 @@ def test_bad_settings(options, message):
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [(["một câu"], "list of sentences"), ([[None]], "must be a string"), ([["a", "b"], 1, [0]], "ids must be 2")],
+    [
+        (["một câu"], "list of sentences"),
+        ([["a", "a " * 600_000]], "sentence 2 is longer"),
+        ([[None]], "must be a string"),
+        ([["a", "b"], 1, [0]], "ids must be 2"),
+    ],
 )
 def test_bad_calls(arguments, message):
     with pytest.raises(PidaError, match=message):

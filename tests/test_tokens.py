@@ -161,6 +161,18 @@ def test_it_is_a_module_without_state_that_can_be_copied():
     assert torch.equal(copy.deepcopy(op)(clean, range(len(clean)), 1)[0], expected)
 
 
+def test_words_learnt_on_the_cpu_move_to_another_device():
+    op, clean = renderer(Noise()), padded(encoded(MANY))
+    expected = renderer(Noise())(clean, range(len(MANY)), 2)[0]
+    op(clean[:10], range(10), 1)
+    (moved,) = op._renderers.values()
+    known = len(moved.lexicon.index)
+    moved.move_to(TorchArrays("cpu"))
+    assert torch.equal(op(clean[:10], range(10), 2)[0], padded([r[r != PAD].tolist() for r in expected[:10]]))
+    assert len(moved.lexicon.index) == known
+    assert torch.equal(op(clean, range(len(MANY)), 2)[0], expected)
+
+
 def test_bad_input():
     op = renderer(Noise())
     with pytest.raises(PidaError, match="ids must be 2"):

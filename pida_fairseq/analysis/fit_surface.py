@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from pida_fairseq.analysis.pairs import Pair
 from pida_fairseq.vietnamese.syllable import compose, parse
 
-_INNER_PUNCTUATION = re.compile(r"[,;:.!?]\W*\s\w")
+_INNER_PUNCTUATION = re.compile(r"[,;:.!?]\W{0,4}\s\w")
 _FINAL_PUNCTUATION = re.compile(r"[.!?…]\W*$")
 
 

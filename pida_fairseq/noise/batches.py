@@ -33,11 +33,18 @@ class Corrupted(NamedTuple):
 
 class BatchRenderer:
     def __init__(self, channel: Channel, vocabulary: Vocabulary, shape: Shape, xp: Arrays) -> None:
-        self.xp, self.vocabulary, self.shape, self._lock = xp, vocabulary, shape, threading.Lock()
+        self.vocabulary, self.shape, self._lock = vocabulary, shape, threading.Lock()
         self.lexicon = Lexicon(channel, vocabulary.encode, xp, "i")
+        self.move_to(xp)
+
+    def move_to(self, xp: Arrays) -> None:
+        """Take the words learnt so far to another device."""
+        vocabulary = self.vocabulary
         flags = vocabulary.opens * _OPENS | vocabulary.closes * _CLOSES | vocabulary.is_text * _IS_TEXT
-        self._flags, self._hashing = xp.put(flags.astype(np.uint8)), xp.put(vocabulary.hashing)
-        self._room = xp.zeros(0)  # by length, how much a row may grow
+        with self._lock:
+            self.xp, self._flags, self._hashing = xp, xp.put(flags.astype(np.uint8)), xp.put(vocabulary.hashing)
+            self._room = xp.zeros(0)  # by length, how much a row may grow
+            self.lexicon.move_to(xp)
 
     def __call__(self, tokens: Array, ids: Array, epoch: int, rows: np.ndarray | None, count: bool) -> Corrupted:
         with self._lock:

@@ -51,7 +51,7 @@ class Hearing:
     ) -> None:
         self.profile, self.table, self.k, self.temperature = profile, table, k, temperature
         self.scale, self.protected = scale, protected
-        self._plain = lru_cache(maxsize=1 << 14)(self._mishearings)
+        self._plain = lru_cache(maxsize=1 << 13)(self._mishearings)
         self.substitutes = lru_cache(maxsize=1 << 13)(self._substitutes)
 
     def hear(self, unit: str, role: Role) -> Mishearings:

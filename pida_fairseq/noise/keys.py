@@ -55,10 +55,11 @@ class Index:
     """
 
     def __init__(self, xp: Arrays) -> None:
-        self.xp = xp
-        self._host_slots = np.zeros(1 << _SLOT_BITS, np.int32)
-        self._slots = xp.put(self._host_slots)
-        self._keys = array("q", [0])
+        self._host_slots, self._keys = np.zeros(1 << _SLOT_BITS, np.int32), array("q", [0])
+        self.move_to(xp)
+
+    def move_to(self, xp: Arrays) -> None:
+        self.xp, self._slots = xp, xp.put(self._host_slots)
 
     def __len__(self) -> int:
         return len(self._keys)

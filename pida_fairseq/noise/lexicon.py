@@ -18,9 +18,9 @@ from pida_fairseq.noise.storage import Choices, Store
 # The pieces of one or more whole words, or None if they cannot be written.
 Encoder = Callable[[str], Sequence[int] | None]
 
-MAX_BYTES = 96 << 20
+MAX_BYTES = 80 << 20
 # What Python's own objects add to the arrays.
-_BYTES_OF_A_NAMED_UNIT, _BYTES_OF_A_CELL, _BYTES_OF_A_PLAIN_WAY = 300, 60, 300
+_BYTES_OF_A_NAMED_UNIT, _BYTES_OF_A_CHOICE, _BYTES_OF_A_PLAIN_WAY = 300, 150, 200
 _ALWAYS = (1 << 31) - 1
 _UNWRITABLE = -1
 _FIXED = Role.FIXED
@@ -30,12 +30,20 @@ class Lexicon:
     """The words met so far. It is only a cache of the channel, and starts afresh when full."""
 
     def __init__(self, channel: Channel, encode: Encoder, xp: Arrays, piece_typecode: str) -> None:
-        self.channel, self.encode, self.xp, self._piece_typecode = channel, encode, xp, piece_typecode
+        self.channel, self.encode, self._piece_typecode = channel, encode, piece_typecode
         self.recogniser_count = len(channel.profile.recognisers)
-        self.recognisers, self.qualities = map(xp.put, draws.conditions(channel.profile))
-        self.unit_multipliers = xp.put(draws.unit_multipliers(MAX_UNITS))
         self._no_risk, self._certain_risk = (0,) * self.recogniser_count, (_ALWAYS,) * self.recogniser_count
+        self.xp = xp
         self.clear()
+        self.move_to(xp)
+
+    def move_to(self, xp: Arrays) -> None:
+        self.xp = xp
+        self.recognisers, self.qualities = map(xp.put, draws.conditions(self.channel.profile))
+        self.unit_multipliers = xp.put(draws.unit_multipliers(MAX_UNITS))
+        self.index.move_to(xp)
+        for store in self._stores:
+            store.move_to(xp)
 
     def clear(self) -> None:
         xp = self.xp
@@ -62,7 +70,7 @@ class Lexicon:
         self._send()
 
     def is_full(self) -> bool:
-        size = sum([store.size_in_bytes for store in self._stores]) + len(self.choices.cells) * _BYTES_OF_A_CELL
+        size = sum([store.size_in_bytes for store in self._stores]) + len(self.choices) * _BYTES_OF_A_CHOICE
         size += sum(map(len, self._known_units)) * _BYTES_OF_A_NAMED_UNIT + self._waiting_ways * _BYTES_OF_A_PLAIN_WAY
         return len(self.index) > MAX_ENTRIES or size > MAX_BYTES
 

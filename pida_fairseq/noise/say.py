@@ -41,7 +41,7 @@ class Speech:
             "", "", [(("",), Role.FIXED, False)], [(Surface("", "", False, False), 0)], self._certain
         )
         self._reads_numbers = any(recogniser.numbers_read for recogniser in self.recognisers)
-        self._ways = lru_cache(maxsize=1 << 13)(self._plain_ways)
+        self._ways = lru_cache(maxsize=1 << 11)(self._plain_ways)
 
     def say(self, chunk: str, is_final: bool) -> Saying:
         """`is_final` is whether the chunk ends its sentence."""
@@ -100,7 +100,7 @@ class Speech:
         return tuple(units)
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 10)
 def _spread(chances: Weights, dressed: tuple[Surface, ...]) -> tuple[list[tuple[Surface, int]], Weights]:
     """The (surface, plain way) options that some recogniser writes, and each recogniser's weights over them."""
     rows = list(zip(dressed, chances, strict=True))

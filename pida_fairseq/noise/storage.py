@@ -25,6 +25,9 @@ class Store:
     def size_in_bytes(self) -> int:
         return len(self) * self.fields * self.staged.itemsize
 
+    def move_to(self, xp: Arrays) -> None:
+        self.xp, self.values = xp, xp.put(self.xp.get(self.values))
+
     def take(self, rows: Array) -> Array:
         return self.xp.take(self.values, rows)
 
@@ -52,14 +55,18 @@ class Choices:
     """Walker's alias tables: any weighted choice costs one look-up. Words with the same weights share their cells."""
 
     def __init__(self, xp: Arrays) -> None:
-        self.xp, self.cells = xp, Store(xp, fields=2)
-        self._firsts: dict[Weights, int] = {}
+        self.cells = Store(xp, fields=2)
+        self._firsts: dict[int, int] = {}
+
+    def __len__(self) -> int:
+        return len(self._firsts)
 
     def first_cell(self, chances: Weights) -> int:
         """Where these weights are held: a cell for each option, one recogniser after another."""
-        first = self._firsts.get(chances)
+        key = hash(chances)  # 64 bits, where the weights themselves would take five times the cells' memory
+        first = self._firsts.get(key)
         if first is None:
-            first = self._firsts[chances] = len(self.cells)
+            first = self._firsts[key] = len(self.cells)
             for weights in chances:
                 self.cells.extend(_alias_cells(weights))
         return first
@@ -68,7 +75,7 @@ class Choices:
         scaled = draw * counts
         own = scaled >> CHOICE_BITS
         own_share, other = self.cells.records(first_cells + own)
-        return self.xp.where((scaled & CHOICE_MASK) < own_share, own, other)
+        return self.cells.xp.where((scaled & CHOICE_MASK) < own_share, own, other)
 
 
 def _alias_cells(weights: tuple[float, ...]) -> list[int]:

@@ -1,16 +1,13 @@
 """Case and punctuation, as each recogniser writes them."""
 
-import re
 from functools import lru_cache
 from typing import NamedTuple
 
 from pida_fairseq.noise.hear import Role
-from pida_fairseq.vietnamese.spelling import copy_case, fold, kind_of
+from pida_fairseq.vietnamese.spelling import copy_case, fold, kind_of, split_compound
 
 # Units, their role, and whether saying the word so is already a mishearing.
 Way = tuple[tuple[str, ...], Role, bool]
-
-_UNSPOKEN_JOINERS = re.compile(r"\W+")
 
 
 class Surface(NamedTuple):
@@ -27,7 +24,8 @@ class Surface(NamedTuple):
             if lowers:
                 units = (fold(word),)
             if splits and role is Role.WORD and kind_of(word) == "syllable":
-                units = tuple(_UNSPOKEN_JOINERS.split(units[0]))
+                parts = enumerate(split_compound(units[0]))
+                units = tuple("".join(" " if at % 2 and part != "_" else part for at, part in parts).split())
                 role = Role.WORD if len(units) == 1 else Role.PART
         elif not lowers and role is not Role.PART and word[0].isupper():
             units = tuple([copy_case(word, unit) for unit in units])

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pida_fairseq.errors import PidaError
-from pida_fairseq.files import FilePath
+from pida_fairseq.files import MAX_LINE_BYTES, FilePath
 from pida_fairseq.neighbours.table import Table
 from pida_fairseq.noise import kernel
 from pida_fairseq.noise.arrays import NUMPY
@@ -95,6 +95,8 @@ class Noise:
         for end, line in enumerate(lines, 1):
             bounds.append(bounds[-1] + len(line) + 1)
             if bounds[-1] > _BLOCK_BYTES or end == len(lines):
+                if len(line) > MAX_LINE_BYTES:
+                    raise PidaError(f"sentence {end} is longer than 1 MiB; split the text into sentences")
                 block = _ROW_END.join([b"", *lines[first:end], b""])
                 rows = self._corrupt(block, np.array(bounds), ids[first:end], epoch, None).split(_ROW_END)[1:-1]
                 noisy += [row.decode("utf-8", "surrogatepass") for row in rows]

@@ -87,7 +87,11 @@ class TokenNoise(torch.nn.Module):
             return Corrupted(tokens.clone(), lengths, lengths.sum(), lengths.sum())
         device = tokens.device
         if (renderer := self._renderers.get(device)) is None:
-            renderer = BatchRenderer(self.noise.channel, self.vocabulary, self.shape, arrays_for(device))
+            # A warm-up runs on the CPU, and its words go to the device that trains.
+            if renderer := self._renderers.pop(torch.device("cpu"), None):
+                renderer.move_to(arrays_for(device))
+            else:
+                renderer = BatchRenderer(self.noise.channel, self.vocabulary, self.shape, arrays_for(device))
             self._renderers[device] = renderer
         xp = renderer.xp
         if xp.is_remote and isinstance(ids, torch.Tensor) and ids.dtype == torch.int64 and ids.shape == (len(tokens),):

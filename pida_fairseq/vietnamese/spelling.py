@@ -25,7 +25,7 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFKC", text).lower().replace("ð", "đ")
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 15)
 def word_key(word: str) -> str:
     """The same string for every way of typing one word: `HOÀ`, `hòa` and its decomposed form give `hòa`."""
     syllable = parse(word)
