@@ -1,6 +1,7 @@
 """Tables and profiles as files. The samples in formats/ are version 1, which every later release must open."""
 
 import json
+import zipfile
 from dataclasses import asdict
 from pathlib import Path
 
@@ -80,6 +81,14 @@ def as_array(data):
 def test_bad_tables(tmp_path, arrays, message):
     with pytest.raises(PidaError, match=message):
         load_table(altered_table(tmp_path / "table", **arrays))
+
+
+def test_a_garbled_array_header_is_refused(tmp_path):
+    with zipfile.ZipFile(FORMATS / "table-v1.npz") as whole, zipfile.ZipFile(tmp_path / "table", "w") as garbled:
+        for name in whole.namelist():
+            garbled.writestr(name, whole.read(name).replace(b"}", b"("))
+    with pytest.raises(PidaError, match="damaged"):
+        load_table(tmp_path / "table")
 
 
 @given(st.data())

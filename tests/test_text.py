@@ -22,7 +22,19 @@ MANY = SENTENCES * 8
 @pytest.mark.parametrize("profile", PROFILES)
 @pytest.mark.parametrize(
     "kept",
-    ["https://a.vn/x", "www.Bao.com", "An@b.vn,", "<b>Ngay</b>", "__source__", "{name}", "<mask>", "[vi_VN]", "%s"],
+    [
+        "https://a.vn/x",
+        "www.Bao.com",
+        "bbc.co.uk",
+        "youtu.be/Xa1",
+        "An@b.vn,",
+        "<b>Ngay</b>",
+        "__source__",
+        "{name}",
+        "<mask>",
+        "[vi_VN]",
+        "%s",
+    ],
 )
 def test_markup_survives(profile, kept):
     for text in (f"Ở {kept} nhà.", f"xem {kept}"):

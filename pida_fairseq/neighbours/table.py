@@ -3,7 +3,6 @@
 import hashlib
 import json
 import zipfile
-import zlib
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -76,7 +75,7 @@ class Table:
                 return cls._from_arrays(np.load(stream, allow_pickle=False), path)
         except PidaError:
             raise
-        except _DAMAGE as error:
+        except Exception as error:  # zipfile, numpy and json raise a dozen kinds for a damaged file
             raise PidaError(
                 f"{path} is not a neighbour table, or is damaged ({error}); make one with pida build-table"
             ) from error
@@ -97,10 +96,3 @@ class Table:
         if scores.dtype.kind != "f" or not np.isfinite(scores).all():
             raise ValueError("a score is not a number")
         return cls(str(header["name"]), words, neighbours, scores, dict(header["provenance"]))
-
-
-# What zipfile, numpy and json raise on a file that is cut short, altered or of another kind.
-_DAMAGE = (
-    OSError, EOFError, ValueError, LookupError, TypeError, AttributeError, RuntimeError, MemoryError,
-    zipfile.BadZipFile, zlib.error,
-)  # fmt: skip

@@ -17,7 +17,7 @@ MAX_WORD_CHARACTERS = 64
 # Markup, addresses and placeholders. Also 10² and 1½, whose compatibility forms are other numbers.
 _UNTOUCHABLE = re.compile(
     r"""[<>{}@=\\|]|://|__|&(?:lt|gt|amp);|%[sd(]|\#\w*[^\W\d]|\b[a-z]{2,3}_[A-Z]{2}\b|\[[A-Z_]+\]|\d[²³¹¼-¾⁰-₉⅐-⅞]
-    |(?i:\bwww\.|\w\.(?:com|net|org|edu|gov|info|io|vn)\b)""",
+    |(?i:\bwww\.|\w\.(?:com?|net|org|edu|gov|info|io|vn|uk|tv)\b|\w\.[a-z]{2,}/\w)""",
     re.VERBOSE,
 )
 

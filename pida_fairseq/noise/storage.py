@@ -8,6 +8,9 @@ from pida_fairseq.noise.arrays import Array, Arrays
 from pida_fairseq.noise.draws import CHOICE_BITS, CHOICE_MASK
 from pida_fairseq.noise.hear import Weights
 
+# The allocator maps an array this large by itself, so only its used pages count. Many middling ones would leave holes.
+_SMALL_BYTES, _MAPPED_BYTES = 1 << 21, 33 << 20
+
 
 class Store:
     """Values are staged on the host, then sent together. With `fields`, a row is a record: one gather fetches it."""
@@ -39,7 +42,10 @@ class Store:
         """Put values after the stored ones, without counting them as stored."""
         end = self.sent + len(values)
         if end > len(self.values):
-            grown = self.xp.zeros((end * 5 // 4, *self._row_shape), self.values)
+            rows, row_bytes = end * 5 // 4, self.fields * self.staged.itemsize
+            if not self.xp.is_remote and rows * row_bytes > _SMALL_BYTES:
+                rows = max(rows, _MAPPED_BYTES // row_bytes)
+            grown = self.xp.zeros((rows, *self._row_shape), self.values)
             grown[: self.sent] = self.values[: self.sent]
             self.values = grown
         self.values[self.sent : end] = values
