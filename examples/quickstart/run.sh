@@ -38,6 +38,7 @@ fairseq-train data --task noisy_translation --pida-k 5 \
     -s vi -t en --arch transformer --encoder-layers 1 --decoder-layers 1 --encoder-embed-dim 64 \
     --encoder-ffn-embed-dim 128 --encoder-attention-heads 2 --decoder-attention-heads 2 --share-all-embeddings \
     --encoder-normalize-before --decoder-normalize-before --dropout 0 --optimizer adam --lr 0.005 --max-tokens 600 \
+    --lr-scheduler polynomial_decay --total-num-update 320 \
     --max-epoch 160 --disable-validation --no-epoch-checkpoints --save-interval 160 --num-workers 0 \
     --required-batch-size-multiple 1 --distributed-world-size 1 --log-format simple > train.log 2>&1 || { tail -n 20 train.log; exit 1; }
 grep -E 'pida_fairseq|train \| epoch (001|080|160) ' train.log | cut -d'|' -f4- | cut -c1-160
