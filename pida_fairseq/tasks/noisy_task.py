@@ -11,7 +11,7 @@ from fairseq import metrics, utils
 
 from pida_fairseq.errors import PidaError
 from pida_fairseq.integrations.fairseq_compat import without_cudnn_attention
-from pida_fairseq.noise.draws import chosen_sentences
+from pida_fairseq.integrations.mixed_noise import SAMPLE_SENTENCES, MixedNoise
 from pida_fairseq.noise.options import FIXED_EPOCH, parse_mix
 from pida_fairseq.noise.tokens import TokenNoise
 from pida_fairseq.noise.vocabulary import Vocabulary
@@ -28,7 +28,6 @@ else:
 logger = logging.getLogger(__name__)
 
 NOISY_SUBSET = "+noise"
-_SAMPLE_SENTENCES = 300
 _EXAMPLES = 3
 
 
@@ -43,6 +42,7 @@ def exit_on_bad_input() -> Iterator[None]:
 
 class NoisyTask(Task):
     token_noise: TokenNoise | None = None
+    _mixed: MixedNoise
     _epoch = 1
     _max_positions: Any = None
 
@@ -86,7 +86,8 @@ class NoisyTask(Task):
     def _start_noise(self, dataset: NoisyDataset, split: str, is_needed: bool) -> None:
         options = self.noise_options
         noise = noise_from(options)
-        logger.info("noise: %s|mix:%s", noise.signature, options.pida_mix)
+        self._mixed = MixedNoise(noise, options.pida_mix)
+        logger.info("noise: %s", self._mixed.signature)
         if not is_needed:
             return
         if getattr(options, "load_alignments", False):
@@ -119,10 +120,10 @@ class NoisyTask(Task):
             return sample, counts
         sample = dict(sample)
         rows = sample.pop(BATCH_KEY)
-        ids, chosen, mix, epoch = rows["ids"], rows["corruptible"], parse_mix(self.noise_options.pida_mix), FIXED_EPOCH
-        if mix is not None and not rows["is_validation"]:
-            epoch = self._epoch
-            chosen = chosen & chosen_sentences(ids, mix, self.noise_options.seed, epoch)
+        ids, chosen, epoch = rows["ids"], rows["corruptible"], FIXED_EPOCH
+        if not rows["is_validation"]:
+            # Under concat, only the second copy is corruptible, so the flag is also the copy's number.
+            chosen, epoch = chosen & self._mixed.chosen(ids, chosen, self._epoch), self._mixed.noise_epoch(self._epoch)
         if not chosen.any():
             return sample, counts
         noisy = self.token_noise.corrupt(sample["net_input"]["src_tokens"], ids, epoch, chosen, count=True)
@@ -166,7 +167,7 @@ def _is_noisy_validation(sample: dict[str, Any]) -> bool:
 def _checked_sample(dataset: NoisyDataset, vocabulary: Vocabulary, split: str) -> list[list[int]]:
     if not any(dataset.vietnamese):
         raise PidaError("no pair of --lang-pairs has a Vietnamese source; its code must be vi, vie or vn, as in vi_VN")
-    sample = dataset.sample_sources(_SAMPLE_SENTENCES)
+    sample = dataset.sample_sources(SAMPLE_SENTENCES)
     cure = "if the direction is reversed, swap the source and target languages"
     require_vietnamese(map(vocabulary.decode, sample), f"the source side of {split}", cure)
     return sample
