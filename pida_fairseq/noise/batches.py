@@ -34,7 +34,7 @@ class Corrupted(NamedTuple):
 class BatchRenderer:
     def __init__(self, channel: Channel, vocabulary: Vocabulary, shape: Shape, xp: Arrays) -> None:
         self.vocabulary, self.shape, self._lock = vocabulary, shape, threading.Lock()
-        self.lexicon = Lexicon(channel, vocabulary.encode, xp, "i")
+        self.lexicon = Lexicon(channel, vocabulary.encode, "i")
         self.move_to(xp)
 
     def move_to(self, xp: Arrays) -> None:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import numpy as np
 
 from pida_fairseq.noise import draws
-from pida_fairseq.noise.arrays import Array, Arrays
+from pida_fairseq.noise.arrays import NUMPY, Array, Arrays
 from pida_fairseq.noise.channel import Channel
 from pida_fairseq.noise.hear import Role, Weights
 from pida_fairseq.noise.keys import MAX_ENTRIES, Index
@@ -29,13 +29,13 @@ _FIXED = Role.FIXED
 class Lexicon:
     """The words met so far. It is only a cache of the channel, and starts afresh when full."""
 
-    def __init__(self, channel: Channel, encode: Encoder, xp: Arrays, piece_typecode: str) -> None:
+    def __init__(self, channel: Channel, encode: Encoder, piece_typecode: str) -> None:
         self.channel, self.encode, self._piece_typecode = channel, encode, piece_typecode
         self.recogniser_count = len(channel.profile.recognisers)
         self._no_risk, self._certain_risk = (0,) * self.recogniser_count, (_ALWAYS,) * self.recogniser_count
-        self.xp = xp
+        self.xp = NUMPY
         self.clear()
-        self.move_to(xp)
+        self.move_to(NUMPY)
 
     def move_to(self, xp: Arrays) -> None:
         self.xp = xp

@@ -11,7 +11,6 @@ from pida_fairseq.errors import PidaError
 from pida_fairseq.files import MAX_LINE_BYTES, FilePath
 from pida_fairseq.neighbours.table import Table
 from pida_fairseq.noise import kernel
-from pida_fairseq.noise.arrays import NUMPY
 from pida_fairseq.noise.channel import Channel, check_integer
 from pida_fairseq.noise.keys import ByteKeys
 from pida_fairseq.noise.lexicon import Lexicon
@@ -71,7 +70,7 @@ class Noise:
 
     def __setstate__(self, state: tuple[str, Channel]) -> None:
         self.channel = channel = state[1]
-        self._lexicon = Lexicon(channel, _encode, NUMPY, "B")
+        self._lexicon = Lexicon(channel, _encode, "B")
         self._keys = ByteKeys()
         self._lock = threading.Lock()
 
