@@ -36,14 +36,12 @@ def main() -> None:
     if args.renderer == "tokens":
         import sentencepiece
         import torch
-        from huggingface_hub import hf_hub_download
+        from benchmark_tokens import sentencepiece_model
 
         from pida_fairseq import TokenNoise
         from pida_fairseq.noise.vocabulary import Vocabulary
 
-        model = sentencepiece.SentencePieceProcessor(
-            hf_hub_download("FacebookAI/xlm-roberta-base", "sentencepiece.bpe.model")
-        )
+        model = sentencepiece.SentencePieceProcessor(sentencepiece_model())
         before, pieces = peak_mebibytes(), [model.id_to_piece(index) for index in range(len(model))]
         op = TokenNoise(noise, Vocabulary(pieces, [2], 1, 0, model.encode_as_pieces))
 

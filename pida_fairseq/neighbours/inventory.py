@@ -7,12 +7,11 @@ from collections import defaultdict
 from pida_fairseq.errors import require
 from pida_fairseq.vietnamese.frequency import zipf_frequencies
 from pida_fairseq.vietnamese.spelling import word_key
-from pida_fairseq.vietnamese.syllable import compose, legal_syllables, parse
+from pida_fairseq.vietnamese.syllable import TONE_MARKS, compose, legal_syllables, parse
 
-_TONE_MARKS = ("", "\u0300", "\u0301", "\u0309", "\u0303", "\u0323")
 _VIETNAMESE_LETTERS = {
     *"bcdđghklmnpqrstvx",
-    *(unicodedata.normalize("NFC", vowel + mark) for vowel in "aăâeêioôơuưy" for mark in _TONE_MARKS),
+    *(unicodedata.normalize("NFC", vowel + mark) for vowel in "aăâeêioôơuưy" for mark in TONE_MARKS),
 }
 
 

@@ -7,7 +7,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 TONES = ("ngang", "huyền", "sắc", "hỏi", "ngã", "nặng")
-_MARK_OF_TONE = dict(zip(TONES, ("", "\u0300", "\u0301", "\u0309", "\u0303", "\u0323"), strict=True))
+TONE_MARKS = ("", "\u0300", "\u0301", "\u0309", "\u0303", "\u0323")
+_MARK_OF_TONE = dict(zip(TONES, TONE_MARKS, strict=True))
 _TONE_OF_MARK = {mark: tone for tone, mark in _MARK_OF_TONE.items()}
 _TONE_MARK = re.compile("[\u0300\u0301\u0309\u0303\u0323]")
 
@@ -33,8 +34,6 @@ _CODAS = {
     "uô": ("- c m n ng t j", ""),
     "ươ": ("- c m n ng p t j w", ""),
 }
-VOWELS = tuple(_CODAS)
-CODAS = ("", "c", "ch", "m", "n", "ng", "nh", "p", "t", "j", "w")
 _OPEN_DIPHTHONGS = {"iê": "ia", "uô": "ua", "ươ": "ưa"}
 # A bare /i/ may be written i or y. These syllables usually take y; the others, i.
 _USUALLY_Y = frozenset("y ý ỷ hy hỷ kỳ ký kỷ kỹ kỵ ly lý lỵ mỹ ty tỷ tỵ".split())
@@ -43,8 +42,8 @@ _USUALLY_Y = frozenset("y ý ỷ hy hỷ kỳ ký kỷ kỹ kỵ ly lý lỵ m�
 class Syllable(NamedTuple):
     onset: str  # one of ONSETS
     glide: str  # "w" or ""
-    vowel: str  # one of VOWELS; "ay" and "au" hold the short ă
-    coda: str  # one of CODAS
+    vowel: str  # a key of _CODAS; "ay" and "au" hold the short ă
+    coda: str  # as in _CODAS, but empty for none
     tone: str  # one of TONES
 
 

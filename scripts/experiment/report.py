@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from resampling import Results, with_interval
 
 from pida_fairseq.evaluation.fidelity import COUNTS
+from pida_fairseq.evaluation.manifest import write_table
 from pida_fairseq.evaluation.significance import interval
 from pida_fairseq.files import write_text
 
@@ -92,10 +93,13 @@ def write_report(data: Path, split: str, runs: dict[str, list[Path]], work: Path
     # As in the paper, what each class of error costs is measured on a model that never saw noise.
     translations = results.runs["clean"][0]["translations"]
     for name, some in pairs.items():
-        rows = [("id", "reference", "hypothesis", "translation", "clean_translation", "hypothesis_translation")]
-        for pair, clean, heard in zip(some, translations[f"{name}/reference"], translations[name], strict=True):
-            rows.append(
-                (pair.columns["id"], pair.reference, pair.hypothesis, pair.columns["translation"], clean, heard)
-            )
-        write_text(work / f"{split}.{name}.tsv", "".join("\t".join(row) + "\n" for row in rows))
+        columns = {
+            "id": [pair.columns["id"] for pair in some],
+            "reference": [pair.reference for pair in some],
+            "hypothesis": [pair.hypothesis for pair in some],
+            "translation": [pair.columns["translation"] for pair in some],
+            "clean_translation": translations[f"{name}/reference"],
+            "hypothesis_translation": translations[name],
+        }
+        write_table(work / f"{split}.{name}.tsv", columns)
     print(f"{text}\nWrote {work / split}.md and .png. For the cost model: pida analyze {work / split}.*.tsv")
