@@ -13,8 +13,9 @@ from pida_fairseq import Noise
 from pida_fairseq.neighbours.catalogue import load_table
 from pida_fairseq.vietnamese.meaning import MEANINGFUL, NEGATORS, NUMBER_WORDS
 from pida_fairseq.vietnamese.numbers import readings
-from pida_fairseq.vietnamese.spelling import split_punctuation, word_key
+from pida_fairseq.vietnamese.spelling import word_key
 from pida_fairseq.vietnamese.syllable import parse
+from pida_fairseq.writing import split_punctuation
 
 
 def keys(text):

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from pida_fairseq.vietnamese.ipa import pronounce
 from pida_fairseq.vietnamese.meaning import MEANINGFUL
-from pida_fairseq.vietnamese.spelling import kind_of, split_punctuation, word_key
+from pida_fairseq.vietnamese.spelling import kind_of, word_key
 from pida_fairseq.vietnamese.syllable import compose, legal_syllables, parse
+from pida_fairseq.writing import split_punctuation
 
 
 @pytest.mark.parametrize(

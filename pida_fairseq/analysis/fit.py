@@ -13,13 +13,14 @@ from pida_fairseq.analysis.fit_surface import case_and_punctuation, spelling_sty
 from pida_fairseq.analysis.pairs import Pair
 from pida_fairseq.analysis.words import chunk_words
 from pida_fairseq.errors import PidaError
+from pida_fairseq.languages.registry import load_language
 from pida_fairseq.noise.profile import COMMON_SYLLABLE, UNLISTED_WORD, Recogniser, load_profile
 from pida_fairseq.vietnamese import foreign, numbers
 from pida_fairseq.vietnamese.frequency import zipf
-from pida_fairseq.vietnamese.language import require_vietnamese
 from pida_fairseq.vietnamese.meaning import MEANINGFUL
-from pida_fairseq.vietnamese.spelling import kind_of, split_punctuation, word_key
+from pida_fairseq.vietnamese.spelling import kind_of, word_key
 from pida_fairseq.vietnamese.syllable import parse
+from pida_fairseq.writing import split_punctuation
 
 # The shipped profile that a fit leans on is the one that punctuates alike.
 _PRIOR_BY_PUNCTUATION = {"kept": "whisper", "final_stop": "phowhisper", "dropped": "wav2vec2"}
@@ -105,7 +106,9 @@ def is_failure(alignment: Alignment) -> bool:
 def fit(pairs: Sequence[Pair], prior: Recogniser | None = None) -> tuple[Recogniser, int]:
     """The recogniser that best explains the pairs, and how many of them it rests on."""
     sample = pairs[:: len(pairs) // _SAMPLE_PAIRS + 1]
-    require_vietnamese((pair.reference for pair in sample), "the reference text", "give what was said, untranslated")
+    load_language().require(
+        (pair.reference for pair in sample), "the reference text", "give what was said, untranslated"
+    )
     evidence, usable = Evidence(), []
     for pair in pairs:
         alignment = align(pair)

@@ -7,8 +7,9 @@ from rapidfuzz.distance import Levenshtein
 
 from pida_fairseq.vietnamese.ipa import pronounce
 from pida_fairseq.vietnamese.meaning import MEANINGFUL, NUMBER_WORDS
-from pida_fairseq.vietnamese.spelling import Kind, kind_of, word_key
+from pida_fairseq.vietnamese.spelling import kind_of, word_key
 from pida_fairseq.vietnamese.syllable import parse
+from pida_fairseq.writing import Kind
 
 _PART_WEIGHTS = (0.3, 0.1, 0.3, 0.15, 0.15)  # onset, glide, vowel, coda, tone
 _LETTERS_COMPARED = 40

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from pida_fairseq.vietnamese.spelling import fold, split_punctuation
+from pida_fairseq.writing import fold, split_punctuation
 
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
 _APOSTROPHE = re.compile("['’]|&apos;")

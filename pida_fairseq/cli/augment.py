@@ -2,8 +2,8 @@ import argparse
 import gc
 
 from pida_fairseq.cli.noise_arguments import add_sampling_arguments
+from pida_fairseq.corpora.stream import augment_file
 from pida_fairseq.noise.options import DEFAULT_SEED, HELP
-from pida_fairseq.noise.stream import augment_file
 from pida_fairseq.noise.text import Noise
 
 

@@ -8,7 +8,7 @@ from pida_fairseq.neighbours.catalogue import load_table
 from pida_fairseq.noise.channel import check_sampling
 from pida_fairseq.noise.hear import softmax
 from pida_fairseq.noise.options import DEFAULT_TABLE
-from pida_fairseq.vietnamese.spelling import split_punctuation
+from pida_fairseq.writing import split_punctuation
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

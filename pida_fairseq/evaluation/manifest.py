@@ -10,7 +10,7 @@ from pida_fairseq.analysis.columns import read_columns
 from pida_fairseq.analysis.words import normalised_words
 from pida_fairseq.errors import PidaError
 from pida_fairseq.files import FilePath, read_lines, write_text
-from pida_fairseq.vietnamese.language import refuse_english
+from pida_fairseq.languages.registry import load_language
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +40,9 @@ def read_manifest(path: FilePath) -> list[Utterance]:
     if not any(normalised_words(utterance.reference) for utterance in utterances):
         raise PidaError(f"{path} holds no reference text; give at least one sentence")
     sample = [utterance.reference for utterance in utterances[:200]]
-    refuse_english(sample, f"the reference column of {path}", "if the direction is reversed, swap it with translation")
+    load_language().refuse_other_prose(
+        sample, f"the reference column of {path}", "if the direction is reversed, swap it with translation"
+    )
     return utterances
 
 

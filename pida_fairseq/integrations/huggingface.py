@@ -13,10 +13,10 @@ import numpy as np
 from pida_fairseq.errors import PidaError, require
 from pida_fairseq.integrations.huggingface_sources import Row, TextSources, TokenSources, field_of, sample_prompt
 from pida_fairseq.integrations.mixed_noise import SAMPLE_SENTENCES, MixedNoise
+from pida_fairseq.languages.registry import load_language
 from pida_fairseq.noise.channel import check_integer
 from pida_fairseq.noise.options import DEFAULT_MIX
 from pida_fairseq.noise.text import Noise
-from pida_fairseq.vietnamese.language import require_vietnamese
 
 if TYPE_CHECKING:
     import torch
@@ -118,12 +118,12 @@ class NoisyDataset(torch.utils.data.Dataset):
 
 def _require_vietnamese_rows(sentences: list[str]) -> None:
     cure = "if the direction is reversed, swap it; if only some rows are Vietnamese, select them with where="
-    require_vietnamese(sentences, "the source side", cure)
+    load_language().require(sentences, "the source side", cure)
     foreign = 0
     for sentence in sentences:
         try:
             if sum(map(str.isalpha, sentence.split())) >= _TELLING_WORDS:
-                require_vietnamese([sentence], "", "")
+                load_language().require([sentence], "", "")
         except PidaError:
             foreign += 1
     if foreign > _MAX_FOREIGN_ROWS * len(sentences):

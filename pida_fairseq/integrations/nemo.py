@@ -11,10 +11,10 @@ import numpy as np
 
 from pida_fairseq.errors import PidaError, require
 from pida_fairseq.integrations.mixed_noise import SAMPLE_SENTENCES, MixedNoise
+from pida_fairseq.languages.registry import load_language
 from pida_fairseq.noise.channel import check_integer
 from pida_fairseq.noise.options import DEFAULT_MIX, LINE_BITS
 from pida_fairseq.noise.text import Noise
-from pida_fairseq.vietnamese.language import require_vietnamese
 
 cutset = require("nemo.collections.common.data.lhotse.cutset", "nemo")
 lhotse = require("lhotse", "nemo")
@@ -90,6 +90,6 @@ def read_noisy_txt_pair(config: Any) -> tuple[Any, bool]:
     noisy = NoisyTextPairs(clean.data, mixed, first_epoch, config.get("force_finite", False))
     if mixed.share != 0:
         cure = "if the direction is reversed, swap source_paths and target_paths; for other languages use txt_pair"
-        require_vietnamese(noisy.sample(), f"the source {config.source_paths}", cure)
+        load_language().require(noisy.sample(), f"the source {config.source_paths}", cure)
     mixed.announce()
     return lhotse.CutSet(noisy), is_streamed

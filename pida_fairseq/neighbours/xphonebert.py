@@ -13,8 +13,9 @@ from pida_fairseq.neighbours.inventory import paper_inventory
 from pida_fairseq.neighbours.search import nearest, unit_length
 from pida_fairseq.neighbours.table import Table
 from pida_fairseq.neighbours.xphonebert_settings import Settings
-from pida_fairseq.vietnamese.spelling import fold, word_key
+from pida_fairseq.vietnamese.spelling import word_key
 from pida_fairseq.vietnamese.syllable import parse
+from pida_fairseq.writing import fold
 
 _BATCH = 128
 _MAX_IPA_BYTES = 128

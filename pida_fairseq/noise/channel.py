@@ -15,7 +15,8 @@ from pida_fairseq.noise.options import DEFAULT_TABLE
 from pida_fairseq.noise.profile import Profile, check_number, load_profile
 from pida_fairseq.noise.say import Speech
 from pida_fairseq.version import VERSION
-from pida_fairseq.vietnamese.spelling import split_compound, split_punctuation, word_key
+from pida_fairseq.vietnamese.spelling import word_key
+from pida_fairseq.writing import split_compound, split_punctuation
 
 
 def check_integer(name: str, value: Any, low: int = -(1 << 63), high: int = (1 << 63) - 1) -> int:

@@ -12,8 +12,9 @@ from pida_fairseq.neighbours.table import Table
 from pida_fairseq.noise.profile import COMMON_SYLLABLE, Profile
 from pida_fairseq.vietnamese.frequency import zipf
 from pida_fairseq.vietnamese.meaning import MEANINGFUL, may_be_heard_as
-from pida_fairseq.vietnamese.spelling import copy_case, kind_of, split_compound, split_punctuation, word_key
+from pida_fairseq.vietnamese.spelling import kind_of, word_key
 from pida_fairseq.vietnamese.syllable import compose, parse
+from pida_fairseq.writing import copy_case, split_compound, split_punctuation
 
 # One row of weights for each recogniser of the profile.
 Weights = tuple[tuple[float, ...], ...]

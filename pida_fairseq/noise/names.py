@@ -7,7 +7,8 @@ from pida_fairseq.noise.profile import UNLISTED_WORD
 from pida_fairseq.vietnamese import foreign
 from pida_fairseq.vietnamese.frequency import zipf
 from pida_fairseq.vietnamese.meaning import MEANINGFUL, may_be_heard_as
-from pida_fairseq.vietnamese.spelling import fold, split_compound, word_key
+from pida_fairseq.vietnamese.spelling import word_key
+from pida_fairseq.writing import fold, split_compound
 
 MAX_UNITS = 40
 

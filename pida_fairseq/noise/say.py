@@ -10,7 +10,8 @@ from pida_fairseq.noise.names import MAX_UNITS, Names
 from pida_fairseq.noise.surface import Surface, Way, surfaces
 from pida_fairseq.vietnamese import numbers
 from pida_fairseq.vietnamese.meaning import MEANINGFUL
-from pida_fairseq.vietnamese.spelling import kind_of, split_punctuation, word_key
+from pida_fairseq.vietnamese.spelling import kind_of, word_key
+from pida_fairseq.writing import split_punctuation
 
 MAX_WORD_CHARACTERS = 64
 

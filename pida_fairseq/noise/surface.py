@@ -4,7 +4,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from pida_fairseq.noise.hear import Role
-from pida_fairseq.vietnamese.spelling import copy_case, fold, kind_of, split_compound
+from pida_fairseq.vietnamese.spelling import kind_of
+from pida_fairseq.writing import copy_case, fold, split_compound
 
 # Units, their role, and whether saying the word so is already a mishearing.
 Way = tuple[tuple[str, ...], Role, bool]

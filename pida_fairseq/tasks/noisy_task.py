@@ -18,7 +18,7 @@ from pida_fairseq.noise.vocabulary import Vocabulary
 from pida_fairseq.tasks.config import noise_from
 from pida_fairseq.tasks.dataset import BATCH_KEY, NoisyDataset
 from pida_fairseq.tasks.segmentation import find_segmenter, read_vocabulary
-from pida_fairseq.vietnamese.language import require_vietnamese, sample_words
+from pida_fairseq.vietnamese.detection import require_vietnamese, sample_words
 
 if TYPE_CHECKING:
     from fairseq.tasks import FairseqTask as Task

@@ -7,8 +7,8 @@ from functools import cache
 
 from pida_fairseq.vietnamese.frequency import zipf_frequencies
 from pida_fairseq.vietnamese.respelling import Words, latin_parts, respell
-from pida_fairseq.vietnamese.spelling import fold
 from pida_fairseq.vietnamese.syllable import parse
+from pida_fairseq.writing import fold
 
 Alternatives = list[tuple[float, Words]]
 

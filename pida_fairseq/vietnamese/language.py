@@ -1,35 +1,41 @@
-"""Tell Vietnamese from a sample of text."""
+"""Vietnamese, as `languages.protocol.Language` describes a language."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from pida_fairseq.errors import PidaError
-from pida_fairseq.vietnamese.spelling import split_compound, split_punctuation
-from pida_fairseq.vietnamese.syllable import parse
+from pida_fairseq.vietnamese import abbreviations, detection, expressions, foreign, frequency, meaning, spelling
+from pida_fairseq.vietnamese.syllable import compose, parse
 
-_ENGLISH = frozenset("the of and to in is a that it was for i you are with this we he she they have".split())
-
-
-def sample_words(sentences: Iterable[str]) -> list[str]:
-    """The syllables and other words of letters."""
-    words = (split_punctuation(chunk)[1] for sentence in sentences for chunk in sentence.split())
-    return [part for word in words for part in split_compound(word)[::2] if part[:1].isalpha()]
+if TYPE_CHECKING:
+    from pida_fairseq.vietnamese.phonology import VietnamesePhonology
 
 
-def _marked_share(words: list[str]) -> float:
-    """Four words in five are syllables with a diacritic in Vietnamese, and next to none in other languages."""
-    return sum(not word.isascii() and parse(word) is not None for word in words) / max(1, len(words))
+class Vietnamese:
+    code, name = "vi", "Vietnamese"
+    meaningful = meaning.MEANINGFUL
+    stray_words: Sequence[str] = ("là", "và", "thì", "của", "có", "các", "cái", "đã", "ở", "những", "mà", "à")
+    dialect_weights: Sequence[float] = expressions.DIALECT_WEIGHTS
 
+    key = staticmethod(spelling.word_key)
+    kind = staticmethod(spelling.kind_of)
+    zipf = staticmethod(frequency.zipf)
+    require = staticmethod(detection.require_vietnamese)
+    refuse_other_prose = staticmethod(detection.refuse_other_prose)
+    share_of = staticmethod(detection.vietnamese_share)
+    may_start_expression = staticmethod(expressions.may_start_expression)
+    expression_at = staticmethod(expressions.expression_at)
+    speak = staticmethod(expressions.speak)
+    abbreviations = staticmethod(abbreviations.abbreviations)
+    is_acronym = staticmethod(foreign.is_acronym)
 
-def require_vietnamese(sentences: Iterable[str], what: str, cure: str) -> None:
-    if (share := _marked_share(sample_words(sentences))) < 0.25:
-        raise PidaError(
-            f"{what} is not Vietnamese: {share:.0%} of a sample's words are syllables with diacritics, "
-            f"against about 80% in Vietnamese; {cure}"
-        )
+    @cached_property
+    def phonology(self) -> "VietnamesePhonology":
+        from pida_fairseq.vietnamese.phonology import VietnamesePhonology  # noise starts without it
 
+        return VietnamesePhonology()
 
-def refuse_english(sentences: Iterable[str], what: str, cure: str) -> None:
-    """For text that need not be prose: a list of drug names or of numbers passes."""
-    words = sample_words(sentences)
-    if len(words) >= 10 and _marked_share(words) < 0.05 and sum(w.lower() in _ENGLISH for w in words) > len(words) / 8:
-        raise PidaError(f"{what} is English, not Vietnamese; {cure}")
+    @staticmethod
+    def spell(key: str, tone_marks: str, final_i: str) -> str:
+        syllable = parse(key)
+        return compose(syllable, tone_marks, final_i) if syllable else key

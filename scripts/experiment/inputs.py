@@ -8,7 +8,8 @@ from pida_fairseq.analysis.pairs import Pair, read_pairs
 from pida_fairseq.analysis.words import chunk_words
 from pida_fairseq.files import read_parallel
 from pida_fairseq.vietnamese.numbers import readings
-from pida_fairseq.vietnamese.spelling import copy_case, kind_of, split_punctuation
+from pida_fairseq.vietnamese.spelling import kind_of
+from pida_fairseq.writing import copy_case, split_punctuation
 
 REPAIRS = {"surface": "case and punctuation", "number": "numbers", "foreign": "foreign words", "syllable": "syllables"}
 

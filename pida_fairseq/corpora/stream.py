@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from pida_fairseq.errors import PidaError
 from pida_fairseq.files import FilePath, name_of, open_output, read_blocks, refuse_bare_carriage_returns
+from pida_fairseq.languages.registry import load_language
 from pida_fairseq.noise.channel import check_integer
 from pida_fairseq.noise.text import Noise
-from pida_fairseq.vietnamese.language import refuse_english
 
 _SAMPLE_LINES = 100
 
@@ -34,7 +34,9 @@ def _check_start(text: str, source: FilePath, column: int) -> None:
     refuse_bare_carriage_returns(text, source)
     rows = [line.split("\t") for line in text.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]]
     sample = [cell for row in rows for cell in row[column - 1 : column]]
-    refuse_english(sample, f"column {column} of {name_of(source)}", "give the Vietnamese side, or its --column")
+    load_language().refuse_other_prose(
+        sample, f"column {column} of {name_of(source)}", "give the Vietnamese side, or its --column"
+    )
 
 
 def _with_progress(blocks: Iterator[bytes], signature: str) -> Iterator[bytes]:

@@ -1,0 +1,1 @@
+"""Corpora as people keep them: reading the source field, and writing it back noisy."""

@@ -1,0 +1,5 @@
+"""The sounds of Vietnamese, for building tables and explaining errors."""
+
+
+class VietnamesePhonology:
+    pass
