@@ -15,12 +15,14 @@ from table_recall import print_header, print_recall, ranks, substitutions
 from pida_fairseq.analysis.align import Alignment, align
 from pida_fairseq.analysis.mishearings import count_mishearings
 from pida_fairseq.analysis.pairs import read_pairs
+from pida_fairseq.languages.registry import load_language
 from pida_fairseq.neighbours.catalogue import load_table, shipped_path
 from pida_fairseq.neighbours.confusion import SHIPPED_MODEL, Counts, Model, adapt, build
 from pida_fairseq.vietnamese.frequency import zipf_frequencies
 
 Corpus = dict[str, list[Alignment]]  # by recogniser; every recogniser has the same sentences in the same order
 FOLDS = 3
+LANGUAGE = load_language()
 
 
 def read_corpus(data: Path, name: str) -> Corpus:
@@ -42,12 +44,12 @@ def counts_of(corpus: Corpus) -> Counts:
 
 def fit_lsvsc(corpus: Corpus) -> Model:
     """Plenty of data sets the weights. Its pairs repeat over nine recognisers and follow its topics: smooth hard."""
-    return adapt(Model(), counts_of(corpus), stiffness=1.5, smoothing=200)
+    return adapt(Model(), counts_of(corpus), LANGUAGE, stiffness=1.5, smoothing=200)
 
 
 def add_fleurs(model: Model, corpus: Corpus) -> Model:
     """Strong recognisers, but few speakers: move only part of the way."""
-    return adapt(model, counts_of(corpus), stiffness=30, smoothing=15)
+    return adapt(model, counts_of(corpus), LANGUAGE, stiffness=30, smoothing=15)
 
 
 def cross_validate(lsvsc: Corpus, fleurs: Corpus) -> None:
@@ -56,11 +58,11 @@ def cross_validate(lsvsc: Corpus, fleurs: Corpus) -> None:
 
     base = fit_lsvsc(part(lsvsc, lambda number: not is_held_out(number)))
     held_out = substitutions(row for rows in part(lsvsc, is_held_out).values() for row in rows)
-    fixed = {"features": load_table("features"), "LSVSC only": build(base, {})}
+    fixed = {"features": load_table("features"), "LSVSC only": build(base, {}, LANGUAGE)}
     found: dict[tuple[str, str], list[float]] = defaultdict(list)
     for fold in range(FOLDS):
         training = part(fleurs, lambda number: number % FOLDS != fold)  # noqa: B023
-        tables = {**fixed, "LSVSC, then FLEURS": build(add_fleurs(base, training), {})}
+        tables = {**fixed, "LSVSC, then FLEURS": build(add_fleurs(base, training), {}, LANGUAGE)}
         tests = {name: substitutions(rows[fold::FOLDS]) for name, rows in fleurs.items()}
         for corpus, pairs in {**tests, "lsvsc": held_out[fold::FOLDS]}.items():
             for name, table in tables.items():
@@ -80,7 +82,7 @@ def main() -> None:
         cross_validate(lsvsc, fleurs)
         return
     add_fleurs(fit_lsvsc(lsvsc), fleurs).save(SHIPPED_MODEL)
-    build(Model.shipped(), {"fitted on": [*lsvsc, *fleurs]}).save(shipped_path("confusion"))
+    build(Model.shipped(), {"fitted on": [*lsvsc, *fleurs]}, LANGUAGE).save(shipped_path("confusion"))
 
 
 if __name__ == "__main__":

@@ -19,7 +19,9 @@ DEPTHS = (1, 5, 50)
 
 
 def substitutions(alignments: Iterable[Alignment]) -> list[tuple[str, str]]:
-    return [pair for alignment in alignments for pair in alignment.substituted if is_mishearing(*pair)]
+    return [
+        pair for alignment in alignments for pair in alignment.substituted if is_mishearing(*pair, alignment.language)
+    ]
 
 
 def ranks(table: Table, pairs: Sequence[tuple[str, str]]) -> list[float]:

@@ -12,6 +12,9 @@ from pida_fairseq.analysis.classify import CATEGORIES, classify
 from pida_fairseq.analysis.pairs import Pair
 from pida_fairseq.analysis.words import normalised_words
 from pida_fairseq.errors import PidaError
+from pida_fairseq.languages.registry import load_language
+
+VIETNAMESE = load_language()
 
 
 def errors(reference, hypothesis):
@@ -71,7 +74,7 @@ def test_counts_are_jiwers_and_events_spell_the_hypothesis(reference, hypothesis
 
 @given(st.text(), st.text())
 def test_any_text_aligns_and_every_substitution_has_a_class(reference, hypothesis):
-    assert {classify(*words) for words in align(Pair(reference, hypothesis)).substituted} <= set(CATEGORIES)
+    assert {classify(*words, VIETNAMESE) for words in align(Pair(reference, hypothesis)).substituted} <= set(CATEGORIES)
     assert errors(reference, unicodedata.normalize("NFD", reference)) == []
 
 
@@ -102,4 +105,6 @@ def test_the_largest_alignment_works_and_a_larger_one_is_refused():
     }.items(),
 )
 def test_classes(category, pairs):
-    assert {pair: classify(*pair.split(">", 1)) for pair in pairs.split()} == dict.fromkeys(pairs.split(), category)
+    assert {pair: classify(*pair.split(">", 1), VIETNAMESE) for pair in pairs.split()} == dict.fromkeys(
+        pairs.split(), category
+    )

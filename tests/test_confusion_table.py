@@ -12,6 +12,7 @@ import pytest
 from pida_fairseq.analysis.align import align
 from pida_fairseq.analysis.mishearings import count_mishearings
 from pida_fairseq.analysis.pairs import Pair
+from pida_fairseq.languages.registry import load_language
 from pida_fairseq.neighbours import confusion, frequent
 from pida_fairseq.neighbours.catalogue import load_table
 from pida_fairseq.vietnamese.frequency import zipf
@@ -39,7 +40,7 @@ def test_well_known_confusions_are_in_the_top_five(said, heard):
 
 def test_the_shipped_table_is_what_the_shipped_model_gives():
     """Fails when the parser or the frequencies change: run scripts/build_confusion.py."""
-    shipped, rebuilt = load_table("confusion"), confusion.build(confusion.Model.shipped(), {})
+    shipped, rebuilt = load_table("confusion"), confusion.build(confusion.Model.shipped(), {}, load_language())
     assert rebuilt.words == shipped.words
     assert (rebuilt.neighbours == shipped.neighbours).mean() > 0.999  # near ties may fall either way
     assert np.abs(rebuilt.scores - shipped.scores).max() <= 1 / 64
@@ -47,7 +48,9 @@ def test_the_shipped_table_is_what_the_shipped_model_gives():
 
 def test_scores_at_half_temperature_are_the_fitted_probabilities():
     counts = {("ma", "mà"): 6000, ("ma", "ba"): 3000, ("ma", "khuỷnh"): 1000}  # the last is not in wordfreq
-    ranked = confusion.build(confusion.adapt(confusion.Model.shipped(), counts), {}).ranked("ma")[:3]
+    ranked = confusion.build(
+        confusion.adapt(confusion.Model.shipped(), counts, load_language()), {}, load_language()
+    ).ranked("ma")[:3]
     assert {word: np.exp(score / 0.5) for word, score in ranked} == pytest.approx(
         {"mà": 0.6, "ba": 0.3, "khuỷnh": 0.1}, abs=0.015
     )
@@ -106,7 +109,7 @@ def test_mistakes_get_one_line_and_write_nothing(pida, tmp_path, arguments, mess
 
 def test_the_baseline_draws_by_frequency_alone_and_is_seeded():
     table = load_table("frequent")
-    assert table.digest == frequent.build().digest
+    assert table.digest == frequent.build(load_language()).digest
     assert np.ptp(table.scores) == 0
     drawn = Counter(table.neighbours[:, :5].ravel().tolist())
     frequencies = np.array([10 ** zipf(word) for word in table.words[:4000]])

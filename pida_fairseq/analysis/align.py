@@ -10,6 +10,8 @@ from pida_fairseq.analysis.likeness import continuation_cost, distance, kind
 from pida_fairseq.analysis.pairs import Pair
 from pida_fairseq.analysis.words import normalised_words
 from pida_fairseq.errors import PidaError
+from pida_fairseq.languages.protocol import Language
+from pida_fairseq.languages.registry import load_language
 
 MAX_WORDS = 10_000
 MAX_WORD_LENGTH = 10_000
@@ -38,6 +40,7 @@ class Alignment:
     reference: list[str]
     hypothesis: list[str]
     partners: list[int | None]  # for each reference word, the hypothesis word that it is paired with
+    language: Language
 
     @property
     def substituted(self) -> list[tuple[str, str]]:
@@ -75,7 +78,7 @@ class Alignment:
             end = next(ends)
             stop = at + 1
             if end > stop:
-                if word != self.hypothesis[at] and kind(word) != "syllable":
+                if word != self.hypothesis[at] and kind(word, self.language) != "syllable":
                     stop = min(end, at + 2 * len(word) + 3)  # reading a word aloud takes no more; a loop does
                 free += (Insertion(position + 1, extra) for extra in self.hypothesis[stop:end])
             events.append(Event(position, word, tuple(self.hypothesis[at:stop])))
@@ -88,19 +91,19 @@ class Alignment:
         return self.insertions >= limit and len(self.events()[1]) >= limit
 
 
-def align(pair: Pair) -> Alignment:
+def align(pair: Pair, language: Language | None = None) -> Alignment:
     """The counts of substitutions, deletions and insertions are jiwer's on the same normalised words."""
+    language = language or load_language()
     said, heard = _words(pair.reference, pair.origin), _words(pair.hypothesis, pair.origin)
     partners: list[int | None] = []
     offset = 0
     for start, end, heard_start, heard_end in _wrong_stretches(said, heard):
         partners += range(len(partners) + offset, heard_start)
-        partners += (
-            at if at is None else heard_start + at for at in _pair(said[start:end], heard[heard_start:heard_end])
-        )
+        paired = _pair(said[start:end], heard[heard_start:heard_end], language)
+        partners += (at if at is None else heard_start + at for at in paired)
         offset = heard_end - end
     partners += range(len(partners) + offset, len(heard))
-    return Alignment(said, heard, partners)
+    return Alignment(said, heard, partners, language)
 
 
 def _words(text: str, origin: str) -> list[str]:
@@ -144,7 +147,7 @@ def _choices(said: int, heard: int) -> int:
     return min(said, heard) * (abs(said - heard) + 1)
 
 
-def _pair(said: list[str], heard: list[str]) -> list[int | None]:
+def _pair(said: list[str], heard: list[str], language: Language) -> list[int | None]:
     """Pair every word of the shorter side, in order, so that the pairs sound most alike."""
     if len(said) == len(heard) or not 0 < _choices(len(said), len(heard)) <= _MAX_CHOICES:
         return [at if at < len(heard) else None for at in range(len(said))]
@@ -154,14 +157,15 @@ def _pair(said: list[str], heard: list[str]) -> list[int | None]:
     # best[n]: the cost and the places chosen so far, with n words of the longer side passed over.
     best: list[tuple[float, tuple[int, ...]]] = [(float(passed), ()) for passed in range(spare + 1)]
     for index, word in enumerate(short):
-        word_kind = kind(word) if grows else "syllable"
+        word_kind = kind(word, language) if grows else "syllable"
         for passed in range(spare + 1):
             other = long[index + passed]
-            cost = _MATCH if word == other else distance(word, other) if grows else distance(other, word)
+            apart = distance(word, other, language) if grows else distance(other, word, language)
+            cost = _MATCH if word == other else apart
             choice = (best[passed][0] + cost, (*best[passed][1], index + passed))
             if passed:
                 before, places = best[passed - 1]
-                before += 1.0 if long[places[-1]] == word else continuation_cost(word_kind, other)
+                before += 1.0 if long[places[-1]] == word else continuation_cost(word_kind, other, language)
                 if before <= choice[0]:
                     choice = (before, places)
             best[passed] = choice

@@ -12,6 +12,7 @@ from pida_fairseq.analysis.impact import Cost, estimate_cost
 from pida_fairseq.analysis.pairs import Pair
 from pida_fairseq.analysis.summary import Summary
 from pida_fairseq.errors import PidaError
+from pida_fairseq.languages.protocol import Language
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Findings:
     total: Summary
     systems: dict[str, Summary]
     cost: Cost | None
+    language: Language
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -28,13 +30,14 @@ class Findings:
         }
 
 
-def analyze(files: Mapping[str, Sequence[Pair]]) -> Findings:
+def analyze(files: Mapping[str, Sequence[Pair]], language: Language) -> Findings:
     """Each file's pairs are one recogniser's, named by the file's stem where that tells them apart."""
     stems = [Path(path).stem for path in files]
     systems = dict(zip(stems if len(set(stems)) == len(files) else files, files.values(), strict=True))
     summaries = {}
     for name, pairs in systems.items():
-        summaries[name] = Summary.of(map(align, tqdm(pairs, desc="aligning", disable=None, leave=False, delay=1)))
+        progress = tqdm(pairs, desc="aligning", disable=None, leave=False, delay=1)
+        summaries[name] = Summary.of(align(pair, language) for pair in progress)
         if not summaries[name].reference_words:
             raise PidaError(f"{name}: the references hold no words, so there is no WER; check the reference column")
-    return Findings(Summary.total(summaries.values()), summaries, estimate_cost(systems))
+    return Findings(Summary.total(summaries.values()), summaries, estimate_cost(systems, language), language)

@@ -10,16 +10,13 @@ import numpy as np
 from pida_fairseq.analysis import fit_estimates as estimates
 from pida_fairseq.analysis.align import Alignment, Event, align
 from pida_fairseq.analysis.fit_surface import case_and_punctuation, spelling_style
+from pida_fairseq.analysis.likeness import kind
 from pida_fairseq.analysis.pairs import Pair
 from pida_fairseq.analysis.words import chunk_words
 from pida_fairseq.errors import PidaError
+from pida_fairseq.languages.protocol import Language
 from pida_fairseq.languages.registry import load_language
 from pida_fairseq.noise.profile import COMMON_SYLLABLE, UNLISTED_WORD, Recogniser, load_profile
-from pida_fairseq.vietnamese import foreign, numbers
-from pida_fairseq.vietnamese.frequency import zipf
-from pida_fairseq.vietnamese.meaning import MEANINGFUL
-from pida_fairseq.vietnamese.spelling import kind_of, word_key
-from pida_fairseq.vietnamese.syllable import parse
 from pida_fairseq.writing import split_punctuation
 
 # The shipped profile that a fit leans on is the one that punctuates alike.
@@ -44,6 +41,7 @@ class Trials:
 
 @dataclass
 class Evidence:
+    language: Language
     syllables: Trials = field(default_factory=Trials)
     names: Trials = field(default_factory=Trials)
     counts: Counter[str] = field(default_factory=Counter)
@@ -51,6 +49,7 @@ class Evidence:
     sentences: int = 0
 
     def add(self, pair: Pair, alignment: Alignment) -> None:
+        language = self.language
         events, insertions = alignment.events()
         # Alignment drops case, which helps to tell an acronym or a Roman numeral.
         chunks = [(chunk, words) for chunk in pair.reference.split() if (words := chunk_words(chunk))]
@@ -59,21 +58,21 @@ class Evidence:
         ]
         self.counts["words"] += len(chunks)
         # Alignment blurs an error into those beside it, so its kind is only counted between words heard right.
-        is_right = [True, *(_is_right(event) for event in events), True]
+        is_right = [True, *(_is_right(event, language) for event in events), True]
         for (at, word, heard), as_written in zip(events, written, strict=True):
             is_wrong = not is_right[at + 1]
             if heard != (word,):
                 self.own_words += heard
-            if parse(word):
-                self.syllables.add(COMMON_SYLLABLE - zipf(word_key(word)), is_wrong, self.sentences)
-                if is_right[at + 2] and word_key(word) not in MEANINGFUL:
+            if kind(word, language) == "syllable":
+                self.syllables.add(COMMON_SYLLABLE - language.zipf(language.key(word)), is_wrong, self.sentences)
+                if is_right[at + 2] and language.key(word) not in language.meaningful:
                     self.counts["clear_gaps"] += not is_wrong
                     if is_wrong and is_right[at]:
                         self.counts.update(clear_errors=1, deleted=not heard)
-            elif numbers.readings(as_written):
-                if kind_of(word) == "number" and heard:
-                    self.counts.update(numbers=1, numbers_read="number" not in map(kind_of, heard))
-            elif kind_of(word) == "foreign":
+            elif _is_read(as_written, language):
+                if kind(word, language) == "number" and heard:
+                    self.counts.update(numbers=1, numbers_read="number" not in map(language.kind, heard))
+            elif kind(word, language) == "foreign":
                 self._add_foreign(as_written, heard, is_wrong)
         for before, word in insertions:
             if is_right[before] and is_right[before + 1]:
@@ -82,18 +81,23 @@ class Evidence:
         self.sentences += 1
 
     def _add_foreign(self, word: str, heard: tuple[str, ...], is_wrong: bool) -> None:
-        as_syllables = all(parse(part) or len(part) == 1 for part in heard)
-        if foreign.is_acronym(word):
+        as_syllables = all(kind(part, self.language) == "syllable" or len(part) == 1 for part in heard)
+        if self.language.is_acronym(word):
             self.counts.update(acronyms=1, acronyms_wrong=is_wrong, acronyms_spelled=len(heard) > 1 and as_syllables)
             return
-        self.names.add(UNLISTED_WORD - zipf(word_key(word)), is_wrong, self.sentences)
+        self.names.add(UNLISTED_WORD - self.language.zipf(self.language.key(word)), is_wrong, self.sentences)
         if is_wrong and heard:
             self.counts[_FOREIGN_MIX[0 if as_syllables else 1 if len(heard) == 1 else 2]] += 1
 
 
-def _is_right(event: Event) -> bool:
+def _is_read(word: str, language: Language) -> bool:
+    expression = language.may_start_expression(word) and language.expression_at([word], 0)
+    return bool(expression and expression.scripts)
+
+
+def _is_right(event: Event, language: Language) -> bool:
     """Another spelling of the same word is no mishearing."""
-    return event.heard == (event.word,) or [*map(word_key, event.heard)] == [word_key(event.word)]
+    return event.heard == (event.word,) or [*map(language.key, event.heard)] == [language.key(event.word)]
 
 
 def is_failure(alignment: Alignment) -> bool:
@@ -103,15 +107,16 @@ def is_failure(alignment: Alignment) -> bool:
     )
 
 
-def fit(pairs: Sequence[Pair], prior: Recogniser | None = None) -> tuple[Recogniser, int]:
+def fit(
+    pairs: Sequence[Pair], prior: Recogniser | None = None, language: Language | None = None
+) -> tuple[Recogniser, int]:
     """The recogniser that best explains the pairs, and how many of them it rests on."""
     sample = pairs[:: len(pairs) // _SAMPLE_PAIRS + 1]
-    load_language().require(
-        (pair.reference for pair in sample), "the reference text", "give what was said, untranslated"
-    )
-    evidence, usable = Evidence(), []
+    language = language or load_language()
+    language.require((pair.reference for pair in sample), "the reference text", "give what was said, untranslated")
+    evidence, usable = Evidence(language), []
     for pair in pairs:
-        alignment = align(pair)
+        alignment = align(pair, language)
         if alignment.reference and not is_failure(alignment):
             evidence.add(pair, alignment)
             usable.append(pair)
@@ -119,7 +124,7 @@ def fit(pairs: Sequence[Pair], prior: Recogniser | None = None) -> tuple[Recogni
         raise PidaError(
             "the hypotheses hardly match the references; check that each row holds one recording's two texts"
         )
-    fields: dict[str, Any] = {**case_and_punctuation(usable), **spelling_style(evidence.own_words)}
+    fields: dict[str, Any] = {**case_and_punctuation(usable), **spelling_style(evidence.own_words, language)}
     prior = prior or load_profile(_PRIOR_BY_PUNCTUATION[fields["punctuation"]]).recognisers[0]
     fields |= {name: float(f"{value:.4g}") for name, value in _rates(evidence, prior).items()}
     return Recogniser(**fields), len(usable)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from pida_fairseq.analysis.pairs import Pair
-from pida_fairseq.vietnamese.syllable import compose, parse
+from pida_fairseq.languages.protocol import Language
 
 _INNER_PUNCTUATION = re.compile(r"[,;:.!?]\W{0,4}\s\w")
 _FINAL_PUNCTUATION = re.compile(r"[.!?…]\W*$")
@@ -34,14 +34,16 @@ def case_and_punctuation(pairs: Sequence[Pair]) -> dict[str, str]:
     }
 
 
-def spelling_style(written: Iterable[str]) -> dict[str, str]:
+def spelling_style(written: Iterable[str], language: Language) -> dict[str, str]:
     """The style that spells most of these words as the recogniser did; the usual one wins unless another is clear."""
-    words = [(word, syllable, count) for word, count in Counter(written).items() if (syllable := parse(word))]
+    counts = Counter(written)
+    usual = {"tone_marks": "hòa", "final_i": "usual"}
 
-    def best(field: str, usual: str, *others: str) -> str:
+    def best(field: str, *others: str) -> str:
         def agreement(style: str) -> int:
-            return sum(count for word, syllable, count in words if compose(syllable, **{field: style}) == word)
+            styles = {**usual, field: style}
+            return sum(count for word, count in counts.items() if language.spell(language.key(word), **styles) == word)
 
-        return max((usual, *others), key=lambda style: agreement(style) + 2 * (style == usual))
+        return max((usual[field], *others), key=lambda style: agreement(style) + 2 * (style == usual[field]))
 
-    return {"tone_marks": best("tone_marks", "hòa", "hoà"), "final_i": best("final_i", "usual", "i", "y")}
+    return {"tone_marks": best("tone_marks", "hoà"), "final_i": best("final_i", "i", "y")}

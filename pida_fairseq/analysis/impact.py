@@ -14,6 +14,7 @@ from pida_fairseq.analysis.align import align
 from pida_fairseq.analysis.classify import CATEGORIES, classify
 from pida_fairseq.analysis.pairs import Pair
 from pida_fairseq.errors import PidaError, require
+from pida_fairseq.languages.protocol import Language
 
 TRANSLATIONS = ("translation", "clean_translation", "hypothesis_translation")
 COLUMNS = ("id", *TRANSLATIONS)
@@ -49,7 +50,7 @@ class Cost:
     notes: list[str] = field(default_factory=list)
 
 
-def estimate_cost(systems: Mapping[str, Sequence[Pair]]) -> Cost | None:
+def estimate_cost(systems: Mapping[str, Sequence[Pair]], language: Language) -> Cost | None:
     """Fit the model to the recognisers whose pairs come with translations; None if none has its own translated."""
     missing = {name: [key for key in TRANSLATIONS if key not in pairs[0].columns] for name, pairs in systems.items()}
     if all(set(TRANSLATIONS[1:]) <= set(columns) for columns in missing.values()):
@@ -61,7 +62,7 @@ def estimate_cost(systems: Mapping[str, Sequence[Pair]]) -> Cost | None:
     notes = [f"{name} is left out: it has no column {' or '.join(keys)}" for name, keys in missing.items() if keys]
     rows = [(name, pair) for name, pairs in systems.items() if not missing[name] for pair in pairs]
     ter = _sentence_ter()
-    observed = [_observe(name, pair, ter) for name, pair in tqdm(rows, desc="TER", disable=None, leave=False)]
+    observed = [_observe(name, pair, ter, language) for name, pair in tqdm(rows, desc="TER", disable=None, leave=False)]
     if unusable := observed.count(None):
         reasons = f"an empty reference, a runaway hypothesis or a translation of over {MAX_TRANSLATION_WORDS} words"
         notes.append(f"rows left out for {reasons}: {unusable:,}")
@@ -77,14 +78,14 @@ def _sentence_ter() -> Callable[[str, str], float]:
     return cache(lambda output, reference: metric.sentence_score(output, [reference]).score)
 
 
-def _observe(system: str, pair: Pair, ter: Callable[[str, str], float]) -> Observation | None:
+def _observe(system: str, pair: Pair, ter: Callable[[str, str], float], language: Language) -> Observation | None:
     reference, clean, noisy = (pair.columns[name] for name in TRANSLATIONS)
-    alignment = align(pair)
+    alignment = align(pair, language)
     if not alignment.reference or not reference.strip() or alignment.is_runaway:
         return None
     if max(len(text.split()) for text in (reference, clean, noisy)) > MAX_TRANSLATION_WORDS:
         return None
-    counts = Counter(classify(*words) for words in alignment.substituted)
+    counts = Counter(classify(*words, language) for words in alignment.substituted)
     counts.update(deletions=alignment.deletions, insertions=alignment.insertions)
     rates = {term: counts[term] / len(alignment.reference) for term in TERMS}
     sentence = pair.columns.get("id", "").strip() or " ".join(alignment.reference)

@@ -7,22 +7,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pida_fairseq.analysis.align import Alignment
-from pida_fairseq.analysis.classify import CATEGORIES, classify, read_syllable
+from pida_fairseq.analysis.classify import CATEGORIES, SOUND_CATEGORIES, classify
 from pida_fairseq.analysis.findings import Findings
 from pida_fairseq.analysis.impact import PAPER, TERMS, Cost
 from pida_fairseq.analysis.summary import Summary
 from pida_fairseq.analysis.terminal import format_p
 from pida_fairseq.errors import require
+from pida_fairseq.languages.protocol import Language
 from pida_fairseq.version import VERSION
-from pida_fairseq.vietnamese.syllable import TONES
 
-# Sounds that are alike stand together, so that their confusions form blocks.
-_HEAT_MAPS = {
-    "tone": TONES,
-    "coda": ("", "j", "w", "m", "n", "ng", "nh", "p", "t", "c", "ch"),
-    "onset": ("", *"h kh c g r d gi v b m p ph t th đ l n nh ng ch tr s x".split()),
-}
-_LABELS = {"": "∅", "j": "i/y", "w": "o/u"}
 _EXAMPLES_OF_A_CLASS = 2
 
 
@@ -50,7 +43,7 @@ def render(findings: Findings) -> str:
         terms=[term for term in TERMS if term in PAPER or term in cost.coefficients],
         paper=PAPER,
         ticks=_ticks(cost),
-        heat_maps=[_heat_map(findings.total, part) for part in _HEAT_MAPS],
+        heat_maps=list(_heat_maps(findings.total, findings.language)),
         examples=list(_examples(findings)),
         version=VERSION,
     )
@@ -65,16 +58,16 @@ def _ticks(cost: Cost) -> range:
     return range(math.floor(min(ends) / step) * step, math.ceil(max(ends) / step) * step + 1, step)
 
 
-def _heat_map(summary: Summary, part: str) -> dict[str, Any]:
-    """How often each value of one part of the syllable was heard as another, among sound-alike substitutions."""
-    counts: Counter[tuple[str, str]] = Counter()
+def _heat_maps(summary: Summary, language: Language) -> Iterator[dict[str, Any]]:
+    """For each kind of sound, how often one was heard as another, among sound-alike substitutions."""
+    counts: Counter[tuple[str, str, str]] = Counter()
     for (category, said, heard), count in summary.confusions.items():
-        if category in ("vowel", "consonant", "tone"):
-            counts[getattr(read_syllable(said), part), getattr(read_syllable(heard), part)] += count
-    values = _HEAT_MAPS[part]
-    rows = [[counts[said, heard] if said != heard else 0 for heard in values] for said in values]
-    labels = [_LABELS.get(value, value) for value in values]
-    return {"part": part, "labels": labels, "rows": rows, "most": max(map(max, rows)), "total": sum(map(sum, rows))}
+        if category in SOUND_CATEGORIES:
+            for change in language.phonology.changed_sounds(said, heard.partition(" ")[0]):
+                counts[change] += count
+    for part, labels in language.phonology.sounds.items():
+        rows = [[counts[part, said, heard] for heard in labels] for said in labels]
+        yield {"part": part, "labels": labels, "rows": rows, "most": max(map(max, rows)), "total": sum(map(sum, rows))}
 
 
 def _examples(findings: Findings) -> Iterator[tuple[str, list[_Cell]]]:
@@ -95,6 +88,9 @@ def _cells(alignment: Alignment) -> list[_Cell]:
     events, free = alignment.events()
     placed = [(before, _Cell("insertion", "", word)) for before, word in free]
     for position, word, heard in events:
-        category = "deletion" if not heard else "right" if heard == (word,) else classify(word, heard[0])
+        if heard in ((), (word,)):
+            category = "right" if heard else "deletion"
+        else:
+            category = classify(word, heard[0], alignment.language)
         placed.append((position, _Cell(category, word, " ".join(heard))))
     return [cell for _, cell in sorted(placed, key=lambda item: item[0])]

@@ -45,7 +45,9 @@ class Summary:
     def _add(self, alignment: Alignment) -> None:
         events, free = alignment.events()
         confusions = [
-            (classify(word, heard[0]), word, " ".join(heard)) for _, word, heard in events if heard and heard[0] != word
+            (classify(word, heard[0], alignment.language), word, " ".join(heard))
+            for _, word, heard in events
+            if heard and heard[0] != word
         ]
         self.sentences += 1
         self.runaways += alignment.is_runaway

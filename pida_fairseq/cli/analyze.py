@@ -5,6 +5,7 @@ from pida_fairseq.analysis import impact, report, terminal
 from pida_fairseq.analysis.findings import analyze
 from pida_fairseq.analysis.pairs import add_pair_arguments, pairs_from_arguments, refuse_to_overwrite
 from pida_fairseq.files import write_text
+from pida_fairseq.languages.registry import load_language
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if args.html:
         refuse_to_overwrite(args.html, [*args.pairs, args.reference, args.hypothesis])
-    findings = analyze(pairs_from_arguments(args, impact.COLUMNS))
+    findings = analyze(pairs_from_arguments(args, impact.COLUMNS), load_language())
     if args.html:
         write_text(args.html, report.render(findings))
     print(json.dumps(findings.as_json(), ensure_ascii=False, indent=2) if args.json else terminal.render(findings))

@@ -7,6 +7,8 @@ from pida_fairseq.analysis.mishearings import count_mishearings
 from pida_fairseq.analysis.pairs import read_pairs, refuse_to_overwrite
 from pida_fairseq.errors import PidaError
 from pida_fairseq.files import written_aside
+from pida_fairseq.languages.protocol import Language
+from pida_fairseq.languages.registry import load_language
 from pida_fairseq.neighbours import confusion, features, xphonebert
 from pida_fairseq.neighbours.catalogue import load_table
 from pida_fairseq.neighbours.table import Table
@@ -41,20 +43,23 @@ def run(args: argparse.Namespace) -> None:
     if models and args.encoder != "xphonebert":
         raise PidaError(f"--{next(iter(models)).replace('_', '-')} needs --encoder xphonebert")
     refuse_to_overwrite(args.output, [*args.pairs, args.g2p_dictionary])
+    language = load_language()
     with written_aside(args.output) as output:  # an unwritable path fails before the work, not after
         if args.encoder == "xphonebert":
             xphonebert.build(Settings(**models)).save(output)
         elif args.encoder == "features":
-            features.build().save(output)
+            features.build(language).save(output)
         else:
-            _confusion(args.pairs).save(output)
+            _confusion(args.pairs, language).save(output)
 
 
-def _confusion(paths: list[str]) -> Table:
+def _confusion(paths: list[str], language: Language) -> Table:
     if not paths:
         return load_table("confusion")
-    counts = count_mishearings(align(pair) for path in paths for pair in read_pairs(path))
+    counts = count_mishearings(align(pair, language) for path in paths for pair in read_pairs(path))
     if not counts:
-        raise PidaError("no Vietnamese syllable in these pairs is heard as another; give a recogniser's real output")
+        raise PidaError(
+            f"no {language.name} syllable in these pairs is heard as another; give a recogniser's real output"
+        )
     provenance = {"fitted on": [Path(path).name for path in paths], "prior": load_table("confusion").digest}
-    return confusion.build(confusion.adapt(confusion.Model.shipped(), counts), provenance)
+    return confusion.build(confusion.adapt(confusion.Model.shipped(), counts, language), provenance, language)

@@ -1,7 +1,37 @@
 """What tables and the analysis of errors need to know of a language's sounds."""
 
-from typing import Protocol
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Protocol
+
+if TYPE_CHECKING:
+    import numpy as np
 
 
 class Phonology(Protocol):
-    pass
+    """A *native* word is one whose kind is "syllable". Words come in lower case, without punctuation."""
+
+    alphabet: frozenset[str]  # the letters of native words
+    number_words: frozenset[str]  # as keys
+    sounds: Mapping[str, Sequence[str]]  # each kind of sound that gets a heat map, with alike ones side by side
+    word_parts: int  # how many of a word's first views are its parts, which together tell it from every other word
+
+    def inventory(self) -> tuple[list[str], int]:
+        """The keys that a table has rows for, commonest first, and how many of the first ones may be substitutes."""
+
+    def distance(self, said: str, heard: str) -> float | None:
+        """How far apart two native words sound, from 0 to 1; None for any other words."""
+
+    def bare_letters(self, word: str) -> bytes:
+        """The start of any word in plain letters, by which a name is compared with what it was heard as."""
+
+    def classify(self, said: str, heard: str) -> str:
+        """The class of error (vowel, consonant, tone, foreign or unrelated) between two words without digits."""
+
+    def changed_sounds(self, said: str, heard: str) -> Iterable[tuple[str, str, str]]:
+        """(kind, said, heard) for each of `sounds` that a vowel, consonant or tone error changes."""
+
+    def views(self, key: str) -> tuple[Any, ...]:
+        """The groups that a word of the inventory is in. A fitted table learns which group is heard as which."""
+
+    def articulation(self, keys: Sequence[str]) -> "np.ndarray":
+        """A vector of articulatory features for each word of the inventory."""

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pida_fairseq.errors import PidaError
 from pida_fairseq.files import DATA, FilePath
+from pida_fairseq.languages.registry import load_language
 from pida_fairseq.neighbours.table import Table
 
 SHIPPED = ("confusion", "features")
@@ -21,7 +22,7 @@ def _built_in(name: str) -> Table:
     if name == "frequent":
         from pida_fairseq.neighbours import frequent
 
-        return frequent.build()
+        return frequent.build(load_language())
     return Table.read(shipped_path(name))
 
 

@@ -10,8 +10,8 @@ from tqdm import tqdm
 
 from pida_fairseq.errors import require
 from pida_fairseq.files import DATA, FilePath, written_aside
+from pida_fairseq.languages.protocol import Language
 from pida_fairseq.neighbours.confusion_features import Features
-from pida_fairseq.neighbours.inventory import syllable_inventory
 from pida_fairseq.neighbours.table import NEIGHBOURS, Table
 
 # How often each (said, heard) pair of syllable keys was seen. Counts may be fractions.
@@ -53,13 +53,13 @@ class Model:
             return cls(arrays["weights"].astype(float), dict(zip(pairs, arrays["bonuses"].tolist(), strict=True)))
 
 
-def adapt(model: Model, counts: Counts, stiffness: float = 8.0, smoothing: float = 10.0) -> Model:
+def adapt(model: Model, counts: Counts, language: Language, stiffness: float = 8.0, smoothing: float = 10.0) -> Model:
     """Move `model` toward `counts`.
 
     `stiffness` is the precision of a Gaussian prior that holds each weight near its old value. `smoothing` is how many
     errors on one syllable it takes for its own counts to weigh as much as the model.
     """
-    grid = _Grid(model, heard=(heard for _, heard in counts))
+    grid = _Grid(model, language, heard=(heard for _, heard in counts))
     by_row = grid.by_row(counts)
     blocks = [(block, block.place(by_row)) for block in grid.blocks(sorted(by_row))]
     weights = _fit_weights(grid, blocks, stiffness)
@@ -74,9 +74,9 @@ def adapt(model: Model, counts: Counts, stiffness: float = 8.0, smoothing: float
     return Model(weights, dict(bonuses))
 
 
-def build(model: Model, provenance: Mapping[str, Any]) -> Table:
+def build(model: Model, provenance: Mapping[str, Any], language: Language) -> Table:
     """A row for every legal syllable. softmax(score / 0.5) gives the model's probabilities."""
-    grid = _Grid(model)
+    grid = _Grid(model, language)
     neighbours, scores = [], []
     for block in grid.blocks(range(len(grid.words))):
         probabilities = block.probabilities(grid.weights)
@@ -86,7 +86,7 @@ def build(model: Model, provenance: Mapping[str, Any]) -> Table:
         # Steps of 1/64 change a probability by under 2%, and make the file smaller and quicker to load.
         scores.append(np.round(_TEMPERATURE * np.log(np.take_along_axis(probabilities, best, 1)) * 64) / 64)
     provenance = {"encoder": "confusion", "inventory": "wordfreq 3.1.1", **provenance}
-    return Table("confusion", grid.words, np.concatenate(neighbours), np.concatenate(scores), provenance)
+    return Table("confusion", grid.words, np.concatenate(neighbours), np.concatenate(scores), provenance, language.code)
 
 
 _ByRow = dict[int, list[tuple[int, float]]]
@@ -96,12 +96,12 @@ _Sparse = tuple[tuple[np.ndarray, np.ndarray], np.ndarray]
 class _Grid:
     """Every legal syllable against those that may be written: the ones in use, and any that were really heard."""
 
-    def __init__(self, model: Model, heard: Iterable[str] = ()) -> None:
-        self.words, in_use = syllable_inventory()
+    def __init__(self, model: Model, language: Language, heard: Iterable[str] = ()) -> None:
+        self.words, in_use = language.phonology.inventory()
         self._rows = {word: row for row, word in enumerate(self.words)}
         heard = {*heard, *(word for _, word in model.bonuses)}
         self.candidates = np.array(sorted({*range(in_use), *map(self._rows.__getitem__, heard)}))
-        self.features = Features(self.words, self.candidates)
+        self.features = Features(self.words, self.candidates, language)
         self.weights = np.zeros(self.features.size) if model.weights is None else model.weights
         self._bonuses = self.by_row(model.bonuses)
 

@@ -1,48 +1,12 @@
-"""The `features` encoder: articulatory features of a syllable's Hanoi IPA, plus its tone."""
+"""The `features` encoder: neighbours by the articulatory features of their pronunciation."""
 
-from functools import cache
-
-import numpy as np
-
-from pida_fairseq.errors import require
-from pida_fairseq.neighbours.inventory import syllable_inventory
+from pida_fairseq.languages.protocol import Language
 from pida_fairseq.neighbours.search import nearest, unit_length
 from pida_fairseq.neighbours.table import Table
-from pida_fairseq.vietnamese.ipa import pronounce
-from pida_fairseq.vietnamese.syllable import parse
-
-# Starts high, ends high, rises, falls, is glottalised.
-_TONE_FEATURES = {
-    "ngang": (1, 1, -1, -1, -1),
-    "huyền": (-1, -1, -1, 1, -1),
-    "sắc": (1, 1, 1, -1, -1),
-    "hỏi": (1, -1, -1, 1, -1),
-    "ngã": (1, 1, 1, -1, 1),
-    "nặng": (1, -1, -1, 1, 1),
-}
 
 
-def encode(words: list[str]) -> np.ndarray:
-    feature_table = require("panphon", "tables").FeatureTable()
-
-    @cache
-    def features(segments: str) -> np.ndarray:
-        vectors = feature_table.word_to_vector_list(segments.replace(" ", ""), numeric=True)
-        return np.mean(vectors, axis=0) if segments else np.zeros(len(feature_table.names))
-
-    def vector(word: str) -> np.ndarray:
-        syllable = parse(word)
-        assert syllable is not None
-        sound = pronounce(syllable)
-        glide = (1 if sound.glide else -1,) * 2  # as far apart as two segments that differ in two features
-        parts = (features(sound.onset), glide, features(sound.vowel), features(sound.coda))
-        return np.concatenate((*parts, _TONE_FEATURES[syllable.tone]))
-
-    return unit_length(np.stack([vector(word) for word in words]))
-
-
-def build() -> Table:
-    words, in_use = syllable_inventory()
-    vectors = encode(words)
-    provenance = {"encoder": "features", "inventory": "wordfreq 3.1.1", "features": "panphon, Hanoi IPA"}
-    return Table("features", words, *nearest(vectors, vectors[:in_use]), provenance)
+def build(language: Language) -> Table:
+    words, in_use = language.phonology.inventory()
+    vectors = unit_length(language.phonology.articulation(words))
+    provenance = {"encoder": "features", "inventory": "wordfreq 3.1.1", "features": "panphon"}
+    return Table("features", words, *nearest(vectors, vectors[:in_use]), provenance, language.code)

@@ -12,7 +12,7 @@ import numpy as np
 
 from pida_fairseq.errors import PidaError
 from pida_fairseq.files import FilePath, written_aside
-from pida_fairseq.vietnamese.spelling import word_key
+from pida_fairseq.languages.registry import DEFAULT_LANGUAGE, load_language
 
 FORMAT = "pida-table"
 FORMAT_VERSION = 1
@@ -29,10 +29,11 @@ class Table:
     neighbours: np.ndarray  # [word, rank] indices into `words`
     scores: np.ndarray  # [word, rank]
     provenance: dict[str, Any]
+    language: str = DEFAULT_LANGUAGE  # its code
 
     def __reduce__(self) -> tuple[type, tuple]:
         """Without the cached properties, so that a fingerprint of the pickle is stable."""
-        return Table, (self.name, self.words, self.neighbours, self.scores, self.provenance)
+        return Table, (self.name, self.words, self.neighbours, self.scores, self.provenance, self.language)
 
     @cached_property
     def rows(self) -> dict[str, int]:
@@ -47,7 +48,7 @@ class Table:
 
     def ranked(self, word: str, count: int = NEIGHBOURS) -> list[tuple[str, float]]:
         """The best substitutes of `word` with their scores; none if the table lacks it."""
-        row = self.rows.get(word_key(word))
+        row = self.rows.get(load_language(self.language).key(word))
         if row is None:
             return []
         substitutes = map(self.words.__getitem__, self.neighbours[row, :count].tolist())
@@ -55,6 +56,7 @@ class Table:
 
     def save(self, path: FilePath) -> None:
         header = {"format": FORMAT, "version": FORMAT_VERSION, "name": self.name, "provenance": self.provenance}
+        header["language"] = self.language
         with written_aside(path) as aside, aside.open("wb") as stream:
             np.savez_compressed(
                 stream,
@@ -95,4 +97,5 @@ class Table:
             raise ValueError("a neighbour is not in its word list")
         if scores.dtype.kind != "f" or not np.isfinite(scores).all():
             raise ValueError("a score is not a number")
-        return cls(str(header["name"]), words, neighbours, scores, dict(header["provenance"]))
+        language = str(header.get("language", DEFAULT_LANGUAGE))
+        return cls(str(header["name"]), words, neighbours, scores, dict(header["provenance"]), language)

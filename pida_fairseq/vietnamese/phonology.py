@@ -1,5 +1,38 @@
-"""The sounds of Vietnamese, for building tables and explaining errors."""
+"""The sounds of Vietnamese, as `languages.phonology.Phonology` describes a language's."""
+
+import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pida_fairseq.vietnamese import articulation, confusions
+from pida_fairseq.vietnamese.frequency import zipf_frequencies
+from pida_fairseq.vietnamese.meaning import NUMBER_WORDS
+from pida_fairseq.vietnamese.syllable import STOPS, TONE_MARKS, Syllable, compose, legal_syllables, parse
+
+_VOWEL_LETTERS = [unicodedata.normalize("NFC", vowel + mark) for vowel in "aăâeêioôơuưy" for mark in TONE_MARKS]
 
 
 class VietnamesePhonology:
-    pass
+    alphabet = frozenset([*"bcdđghklmnpqrstvx", *_VOWEL_LETTERS])
+    number_words = NUMBER_WORDS
+    sounds: Mapping[str, Sequence[str]] = confusions.SOUNDS
+    word_parts = len(Syllable._fields)
+
+    distance = staticmethod(confusions.distance)
+    bare_letters = staticmethod(confusions.bare_letters)
+    classify = staticmethod(confusions.classify)
+    changed_sounds = staticmethod(confusions.changed_sounds)
+    articulation = staticmethod(articulation.vectors)
+
+    @staticmethod
+    def inventory() -> tuple[list[str], int]:
+        """Every legal syllable. Only those in use may be substitutes."""
+        in_use = [key for key in zipf_frequencies() if parse(key)]
+        return list(dict.fromkeys([*in_use, *map(compose, legal_syllables())])), len(in_use)
+
+    @staticmethod
+    def views(key: str) -> tuple[Any, ...]:
+        syllable = parse(key)
+        assert syllable is not None
+        onset, glide, vowel, coda, tone = syllable
+        return (*syllable, (glide, vowel, coda), (onset, glide), (tone, coda in STOPS))
