@@ -6,6 +6,8 @@ from pida_fairseq.corpora.stream import augment_file
 from pida_fairseq.noise.options import DEFAULT_SEED, HELP
 from pida_fairseq.noise.text import Noise
 
+REWRITABLE = "file"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", nargs="?", default="-", metavar="FILE", help="one sentence a line (default: stdin)")

@@ -2,6 +2,8 @@ import argparse
 
 from pida_fairseq.integrations.fairseq_export import export_checkpoint
 
+REWRITABLE = "checkpoint"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("checkpoint", metavar="CHECKPOINT", help="a checkpoint of one of the noisy tasks")

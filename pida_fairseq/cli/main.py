@@ -1,13 +1,17 @@
-"""Dispatch to a subcommand. Each module has `add_arguments(parser)` and `run(args)`."""
+"""Dispatch to a subcommand.
+
+Each module has `add_arguments(parser)` and `run(args)`, and perhaps `REWRITABLE`: the argument that -o may replace.
+"""
 
 import argparse
-import os
 import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
+from pida_fairseq.cli.given_files import guarding_given_files
+from pida_fairseq.cli.process import flush_or_drop_output, prepare_streams, unwinding_on_signals
 from pida_fairseq.errors import PidaError
 from pida_fairseq.version import VERSION
 
@@ -30,6 +34,7 @@ class Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
+    prepare_streams()
     parser = Parser(prog="pida", description="Speech recognition noise for Vietnamese translation models.")
     parser.add_argument("--version", action="version", version=f"pida-fairseq {VERSION}")
     subparsers = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
@@ -40,15 +45,15 @@ def main(argv: Sequence[str] | None = None) -> int:
                 command = import_module(f"pida_fairseq.cli.{name.replace('-', '_')}")
                 command.add_arguments(subparser)
         args = parser.parse_args(argv)
-        if hasattr(sys.stdout, "reconfigure"):
-            sys.stdout.reconfigure(encoding="utf-8")
-        command.run(args)
-        sys.stdout.flush()
-    except BrokenPipeError:
-        # The reader has what it wants. Without this, Python's own last flush would complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except (PidaError, OSError) as error:
-        print(f"pida {argv[0]}: {error}", file=sys.stderr)
+        with unwinding_on_signals(), guarding_given_files(args, getattr(command, "REWRITABLE", None)):
+            command.run(args)
+            sys.stdout.flush()
+    except BrokenPipeError:  # the reader has what it wants
+        flush_or_drop_output()
+    except (PidaError, OSError, MemoryError) as error:
+        cause = "out of memory; give a smaller input" if isinstance(error, MemoryError) else error
+        print(f"pida {argv[0]}: {cause}", file=sys.stderr)
+        flush_or_drop_output()
         return 1
     except KeyboardInterrupt:
         return 128 + signal.SIGINT

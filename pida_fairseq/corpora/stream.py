@@ -5,7 +5,8 @@ import sys
 from collections.abc import Iterator
 
 from pida_fairseq.errors import PidaError
-from pida_fairseq.files import FilePath, name_of, open_output, read_blocks, refuse_bare_carriage_returns
+from pida_fairseq.files import FilePath, name_of, open_output, read_blocks
+from pida_fairseq.files.reading import refuse_bare_carriage_returns
 from pida_fairseq.languages.registry import load_language
 from pida_fairseq.noise.channel import check_integer
 from pida_fairseq.noise.text import Noise
