@@ -70,7 +70,7 @@ p<0,05 | p nhỏ hơn không phẩy không năm
 2/9 | hai tháng chín | mùng hai tháng chín | hai trên chín
 02/09/2000 | hai tháng chín năm hai nghìn
 2000-04-30 | ba mươi tháng tư năm hai nghìn
-4/1990 | tư năm một nghìn chín trăm chín mươi
+4/1990 | tháng tư năm một nghìn chín trăm chín mươi
 10h30 | mười giờ ba mươi phút | mười giờ rưỡi
 08:05 | tám giờ năm phút | tám giờ không năm
 07h | bảy giờ

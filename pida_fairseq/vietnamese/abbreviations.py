@@ -1,7 +1,17 @@
-"""Abbreviations that have one meaning, and how they are said."""
+"""Abbreviations that have one meaning, and how they are said. The list is model-written."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+
+_LIST = Path(__file__).parent.parent / "data" / "abbreviations.tsv"
 
 
+@cache
 def abbreviations() -> Mapping[str, Sequence[str]]:
-    return {"UBND": ["ủy ban nhân dân"], "BN": ["bệnh nhân"], "TP.HCM": ["thành phố hồ chí minh"]}
+    """Each written form, exactly as cased, and its spoken forms."""
+    table = {}
+    for line in _LIST.read_text(encoding="utf-8").splitlines():
+        written, *spoken = line.split("\t")
+        table.update(dict.fromkeys(written.split("|"), tuple(spoken)))
+    return table

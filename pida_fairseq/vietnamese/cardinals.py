@@ -3,6 +3,8 @@
 from typing import NamedTuple
 
 MAX_DIGITS = 15
+# Said briskly before a noun, these are guesses: "bảy tám người" is seven or eight people.
+LIKE_A_GUESS = frozenset((23, 34, 56, 67, 78, 89))
 _DIGITS = "không một hai ba bốn năm sáu bảy tám chín".split()
 
 
@@ -38,7 +40,7 @@ def _below_hundred(number: int, style: Style, brisk: bool) -> str:
 def cardinal(number: int, style: Style) -> str:
     """A whole number of at most `MAX_DIGITS` digits, as words joined by spaces."""
     if number < 100:
-        return _below_hundred(number, style, style.brisk)
+        return _below_hundred(number, style, style.brisk and number not in LIKE_A_GUESS)
     billions, rest = divmod(number, 10**9)
     words = [cardinal(billions, style._replace(brisk=False)), "tỷ"] if billions else []
     for size, name in ((10**6, "triệu"), (1000, style.thousand), (1, "")):

@@ -1,0 +1,99 @@
+"""What one chunk is, without context: its own punctuation, its text in one spelling, and its role."""
+
+import html
+import re
+import unicodedata
+from typing import NamedTuple
+
+from pida_fairseq.vietnamese.expressions import cues
+from pida_fairseq.vietnamese.units import CURRENCIES, UNITS, UNREAD_UNITS
+
+MAX_CHARACTERS = 64
+_MAX_REMEMBERED = 2**15
+HYPHEN = "@-@"  # Moses writes this for a hyphen that had no spaces round it
+
+_OPENING = r"""[(\[{"'“‘„«‹「（]|&quot;|&apos;|&#91;|\.\.+|…"""
+_CLOSING = r"""[)\]}"'”’»›」）.,;:!?…。，]|&quot;|&apos;|&#93;"""
+# The semicolon of an entity is no punctuation, and an apostrophe after a digit may be minutes.
+_PARTS = re.compile(rf"((?:{_OPENING})*)((?:&lt;|&gt;|&amp;|&#124;|.)*?)((?:{_CLOSING})*)", re.DOTALL)
+_RESULT = re.compile(r"\((?:[-–−]|\++|±|\+/-)\)")
+_QUOTE = re.compile("['‘’]|&apos;")
+_ENTITY = re.compile("&#?[a-z0-9]+;")
+_POWER = re.compile(r"(?<![^\W\d])(?=[⁰¹²³⁴-⁹⁺⁻])")
+_ONE_SPELLING = str.maketrans(dict.fromkeys("‐‑‒–—−", "-") | dict.fromkeys("’′", "'") | {"⩽": "≤", "⩾": "≥"})
+_SIGN = re.compile(r"[\d<>=+±~≈≤≥×÷%‰°$€£¥₫/&#^℃℉′↑↓→½¼¾⅐-⅞²³¹⁰-⁹₀-₉Ⅰ-ⅿ＋＜＞％＝]|[-–—−]\W*$|^\W*[Xx][-_–]|v\.v")
+_ROMAN = re.compile(r"(?:[IVX]+[ABCabc]?|[ivx]+[abc]?)(?:[-–](?:[IVX]+[ABCabc]?|[ivx]+[abc]?))?")
+_PUNCTUATION = "()[]{}\"'“”‘’«».,;:!?…"
+_STARTERS = frozenset((*UNITS, *UNREAD_UNITS, "µg", "µl", "µL", "µm", "µM", "µmol", "ºC", "ºF", HYPHEN, "Rh", "rh"))
+_STARTERS |= {symbol[:-1] for symbol in CURRENCIES if len(symbol) > 2 and symbol.endswith("$")}
+
+
+class Piece(NamedTuple):
+    prefix: str
+    core: str  # unescaped, in NFKC, with one kind of dash
+    suffix: str
+    role: str  # "number" if it starts with a digit, "unit", "mark", "punctuation" or "word"
+    as_before: str  # what it says of an expression that follows it
+    as_after: str  # and of one that it follows
+
+
+def may_start_expression(chunk: str) -> bool:
+    """Whether an expression can start with `chunk`. It needs no context, so the answer can be remembered."""
+    if len(chunk) > MAX_CHARACTERS:
+        return any(map(str.isnumeric, chunk))
+    word = chunk.strip(_PUNCTUATION)
+    if word in _STARTERS:
+        return True
+    if word.isalpha():
+        return word[0] in "IVXivx" and bool(_ROMAN.fullmatch(word))
+    if "&" in chunk:
+        word = PIECES[chunk].core
+    return bool(_SIGN.search(word) or _ROMAN.fullmatch(word)) or word in _STARTERS or chunk == "("
+
+
+def _one_spelling(text: str) -> str:
+    if "&" in text:
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFKC", _POWER.sub("^", text)).translate(_ONE_SPELLING)  # 10² is not 102
+
+
+def _split(chunk: str) -> tuple[str, str, str]:
+    parts = None if chunk.isalnum() or len(chunk) > MAX_CHARACTERS else _PARTS.fullmatch(chunk)
+    if not parts:
+        return "", chunk, ""
+    start, end = parts.span(2)
+    if (result := _RESULT.search(chunk)) and result.end() == end + 1:
+        start, end = min(start, result.start()), result.end()
+    elif chunk[end - 1 : end].isdigit() and not _QUOTE.search(parts[1]) and (minutes := _QUOTE.match(chunk, end)):
+        end = minutes.end()
+    return chunk[:start], chunk[start:end], chunk[end:]
+
+
+def _role(core: str) -> str:
+    if not core:
+        return "punctuation"
+    if core[0].isdigit():
+        return "number"
+    head = core.partition("/")[0]
+    if head in UNITS or head in UNREAD_UNITS:
+        return "unit"
+    return "word" if core[0].isalpha() else "mark"
+
+
+class _Pieces(dict[str, Piece]):
+    def __missing__(self, chunk: str) -> Piece:
+        prefix, core, suffix = _split(chunk)
+        core = _one_spelling(core)
+        role = _role(core)
+        piece = Piece(prefix, core, suffix, role, cues.as_before(core, role, suffix), cues.as_after(core, role, prefix))
+        if len(self) >= _MAX_REMEMBERED:
+            self.clear()
+        if len(chunk) <= MAX_CHARACTERS:
+            self[chunk] = piece
+        return piece
+
+
+PIECES = _Pieces()
+NOTHING = PIECES[""]
