@@ -47,7 +47,7 @@ UNITS |= {
 # With no number before them, these are as often letters, words or other abbreviations.
 NEED_A_NUMBER = frozenset(
     """m g l h đ ha cc ms ng pg dl dm fl ug L U W GB gb KB KM MB MW TB IU UI iu ui oF oC ft feet foot inch Gy mA gr
-    mol""".split()
+    mol gram mg mm lb lbs oz""".split()
 )
 # Units that are read as they stand, or not at all: their case is lost, or speakers have no settled name for them.
 UNREAD_UNITS = frozenset(
@@ -57,11 +57,12 @@ UNREAD_UNITS = frozenset(
 # What is measured out, and so follows a dose, a range or a fraction.
 MEASURES = frozenset(
     """giây phút giờ tiếng ngày tuần tháng năm tuổi lần lượt viên ống gói lọ chai hộp vỉ túi giọt liều mũi nhát thìa
-    muỗng cốc ly chén bát tách lít mét dặm gam cân ký lạng tấn tạ độ điểm nhịp bữa buổi đợt vòng bước đồng""".split()
+    muỗng cốc ly chén bát tách lít mét dặm gam cân ký lạng tấn tạ độ điểm nhịp bữa buổi đợt vòng bước đồng
+    đơn cữ miếng lát chu thang bình bịch típ tuýp hạt calo""".split()
 )
 # What is counted in whole numbers.
 COUNTED = frozenset(
-    """người bệnh ca trẻ con cái chiếc trường học sinh nhân công hộ mẫu bản phụ nam nữ dân du khách binh lính đơn tế
+    """người bệnh ca trẻ con cái chiếc trường học sinh nhân công hộ mẫu bản phụ nam nữ dân du khách binh lính tế
     thành quả căn ngôi cuốn việc loài cặp câu""".split()
 )
 SCALES = frozenset(("nghìn", "ngàn", "triệu", "tỷ", "tỉ"))

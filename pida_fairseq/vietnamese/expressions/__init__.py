@@ -11,7 +11,7 @@ from functools import lru_cache
 from pida_fairseq.expression import Choices, Expression
 from pida_fairseq.vietnamese.cardinals import STYLES, cardinal
 from pida_fairseq.vietnamese.expressions import kinds, marks
-from pida_fairseq.vietnamese.expressions.context import NO_CONTEXT, Context, context_of
+from pida_fairseq.vietnamese.expressions.context import NO_CONTEXT, Context, context_of, cue_before
 from pida_fairseq.vietnamese.expressions.pieces import MAX_CHARACTERS, PIECES, may_start_expression
 from pida_fairseq.vietnamese.expressions.spans import span_at
 
@@ -23,7 +23,13 @@ DIALECT_WEIGHTS = tuple(weight for weight, _ in STYLES)
 def expression_at(chunks: Sequence[str], at: int) -> Expression | None:
     """The expression that starts with `chunks[at]`, or None for an ordinary word or ordinary punctuation."""
     first = PIECES[chunks[at]]
-    if first.core in marks.LINKS and (link := marks.link_at(chunks, at)):
+    if first.is_plain:
+        following = PIECES[chunks[at + 1]] if at + 1 < len(chunks) else None
+        if not following or not following.may_continue:
+            return _plain(chunks[at], cue_before(chunks, at), following.as_after if following else "edge")
+    elif not first.core:
+        return marks.bracketed_result(chunks, at) if chunks[at] == "(" else None
+    elif first.core in marks.LINKS and (link := marks.link_at(chunks, at)):
         return link
     end, text, suffix = span_at(chunks, at)
     if len(text) > MAX_CHARACTERS:
@@ -31,7 +37,14 @@ def expression_at(chunks: Sequence[str], at: int) -> Expression | None:
     return _expression(end - at, first.prefix, suffix, text, context_of(chunks, at, end, text))
 
 
-@lru_cache(maxsize=2**15)
+@lru_cache(maxsize=2**14)
+def _plain(chunk: str, before: str, after: str) -> Expression | None:
+    piece = PIECES[chunk]
+    context = Context("edge" if piece.prefix else before, "edge" if piece.suffix else after)
+    return _expression(1, piece.prefix, piece.suffix, piece.core, context)
+
+
+@lru_cache(maxsize=2**14)
 def _expression(length: int, prefix: str, suffix: str, text: str, context: Context) -> Expression | None:
     scripts = kinds.read(text, context)
     return None if scripts is None else Expression(length, prefix, suffix, scripts)
@@ -39,7 +52,7 @@ def _expression(length: int, prefix: str, suffix: str, text: str, context: Conte
 
 def scripts_without_context(word: str) -> Choices:
     """The scripts of one chunk. With no neighbours to ask, a sense that is far likelier than the others is taken."""
-    if len(word) > MAX_CHARACTERS:
+    if not 0 < len(word) <= MAX_CHARACTERS:
         return []
     return kinds.read(PIECES[word].core, NO_CONTEXT) or []
 

@@ -12,7 +12,6 @@ from pida_fairseq.vietnamese.units import (
     NEED_A_NUMBER,
     SCALES,
     UNITS,
-    UNREAD_UNITS,
     is_divisor,
     per,
     rate_names,
@@ -23,6 +22,8 @@ AMOUNT = re.compile(rf"({digits.NUMBER})[- ]?((?:[^\W\d]|[%‰°$€£₫/])(?:[
 _HEIGHT = re.compile("([12])m([1-9][0-9]?|0[1-9])")
 # 1.250 of these is no dose or laboratory value with three decimals.
 _COARSE = frozenset("m km km2 m2 m3 ha ft feet foot kg đ ₫ $ € £ USD usd VND VNĐ EUR IU UI kcal MW lb".split())
+_NEVER_THOUSANDS = ("%", "mmol", "mEq", "meq")
+_ONE_GROUP = re.compile("[1-9][0-9]{0,2}[.,][0-9]{3}")
 _ORDINALS = {"1": "nhất", "4": "tư"}
 _LONGEST_QUANTITY = 8
 
@@ -36,17 +37,27 @@ def read(text: str, context: Context) -> Choices | None:
     number, symbol = found.groups()
     if not symbol:
         return bare(number, context) if text[-1].isdigit() else []
-    if symbol == "g" and context.before == "network":
-        return then(number, "g")
+    if symbol == "g" and number in ("2", "3", "4", "5") and context.is_about("network"):
+        return [] if context.is_about("dose") else then(number, "g")
+    if _means_something_else(symbol, text, context):
+        return []
     names = names_of(symbol, context)
     return then(quantity(number, symbol), names) if names else None
+
+
+def _means_something_else(symbol: str, text: str, context: Context) -> bool:
+    """Whether a unit's symbol may be an English million, a chat's "người", or "tế bào" or "trung bình"."""
+    if symbol == "m":
+        return context.after in ("counted", "currency")
+    return symbol == "ng" or text.endswith((" TB", " U"))
 
 
 def bare(number: str, context: Context) -> Choices:
     """A number with no unit."""
     before = context.before
     if not number.isdigit():
-        precise = context.after == "scale" or (before == "value" and not context.counts)
+        names_nothing = context.after in ("edge", "number") or (before in ("value", "name") and not context.counts)
+        precise = context.after == "scale" or names_nothing  # "tỷ trọng 1.025"
         return digits.number(number, precise=precise, countable=context.after == "counted")
     if len(number) <= 2:
         return _small(number, context)
@@ -60,9 +71,12 @@ def _small(number: str, context: Context) -> Choices:
     before, plain = context.before, str(int(number))
     if before == "ordinal" and plain in _ORDINALS:
         return [(1.0, _ORDINALS[plain])]
-    if before == "month" and plain == "4" and context.after != "measure":  # not "mỗi tháng 4 lần"
+    if (
+        before == "month" and plain == "4" and context.after not in ("measure", "hour", "minute")
+    ):  # not "mỗi tháng 4 lần"
         return [(1.0, "tư")]
-    if context.counts or before in ("day", "month", "ordinal", "quarter", "clock"):
+    is_quantity = context.counts or (context.after == "word" and before not in ("name", "numbered"))
+    if is_quantity or before in ("day", "first_days", "month", "ordinal", "quarter", "clock"):
         return [(1.0, plain)]  # forms write "02 viên"
     if int(number) in LIKE_A_GUESS and context.after in ("edge", "unknown"):
         return [(0.78, number), (0.22, " ".join(number))]
@@ -73,13 +87,15 @@ def quantity(number: str, symbol: str) -> Choices:
     """The number before the unit `symbol`."""
     if len(number) == 2 and number.isdigit():
         return [(1.0, str(int(number)))]
+    if symbol.startswith(_NEVER_THOUSANDS) and _ONE_GROUP.fullmatch(number):
+        return []
     return digits.number(number, precise=symbol not in _COARSE)
 
 
 def names_of(symbol: str, context: Context) -> Choices:
     """How the unit after a number is said."""
     if rate := rate_names(symbol):
-        if "oxygen" in context.topics:
+        if "oxygen" in context.topics and symbol[0] == "l":
             return [] if "pulse" in context.topics else [(1.0, "lít trên phút")]
         return rate if "pulse" in context.topics else []
     if symbol in MEASURES or symbol in SCALES:
@@ -107,8 +123,8 @@ def unit(text: str, context: Context) -> Choices | None:
     if text in NEED_A_NUMBER and context.before != "scale":
         if context.is_unknown and text.islower():
             return either((0.7, UNITS[text]), (0.3, [(1.0, text)]))
-        return None
-    if text in UNREAD_UNITS:
+        return None if len(text) == 1 or text in ("ha", "ui", "gram", "feet", "foot") else []
+    if text in ("mM", "μM"):
         return []
     top, slash, bottom = text.partition("/")
     if not slash:

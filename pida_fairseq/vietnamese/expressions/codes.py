@@ -35,6 +35,6 @@ def _may_be_a_unit(rest: list[tuple[str, str]], text: str) -> bool:
     """Whether the letters after a code's first number could be a unit or a scale that is not known here."""
     letters = rest[0][1] if rest else ""
     if "-" + letters in text:
-        return False
+        return digits.is_year(text.partition("-")[0])  # "1992-nay" is a range
     is_small = letters.islower() and (len(letters) > 1 or letters not in "abce")
     return is_small or letters in UNITS or letters in UNREAD_UNITS or letters in ("M", "V", "H")

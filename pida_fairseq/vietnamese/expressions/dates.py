@@ -12,6 +12,8 @@ _DAY, _MONTH = "(0?[1-9]|[12][0-9]|3[01])", "(0?[1-9]|1[0-2])"
 _DATE = re.compile(rf"{_DAY}([-/.]){_MONTH}(?:\2({digits.YEAR}|[0-9]{{2}}))?")
 _ISO_DATE = re.compile(rf"({digits.YEAR})-{_MONTH}-{_DAY}")
 _MONTH_YEAR = re.compile(rf"{_MONTH}([-/.]|,? )({digits.YEAR})")
+_NAMES_A_DAY = ("day", "first_days", "daypart")
+_DOSES = frozenset(("1/2", "1/3", "1/4", "2/3", "3/4"))
 _HOLIDAYS = frozenset(("1-5", "1-6", "2-9"))
 _LONGEST_RANGE_OF_DAYS = 3
 
@@ -19,8 +21,10 @@ _LONGEST_RANGE_OF_DAYS = 3
 def read(text: str, context: Context) -> Choices | None:
     if found := _DATE.fullmatch(text):
         day, mark, month, year = found.groups()
+        if not year and mark == ".":
+            return [] if context.before == "day" and not context.counts else None
         if not year:
-            return _day_and_month(day, mark, month, context)
+            return _with_slash(day, month, context) if mark == "/" else _with_dash(day, month, context)
         if len(year) == 4 or context.before == "day" or (mark == "/" and context.before in ("since", "unknown")):
             return date(day, month, year, context)
         return []
@@ -51,39 +55,39 @@ def _month_and_year(month: str, mark: str, year: str, context: Context) -> Choic
         return None
     if year == "2000" and month[0] != "0" and context.before != "since":
         return None  # 1/2000 is a dilution or a risk
-    if context.before == "label" or (context.after == "counted" and context.before != "since"):
+    if context.before in ("label", "numbered") or (context.after == "counted" and context.before != "since"):
         return []  # "thông tư số 12/2020", "5/2010 ca"
     return then("tháng", month_name(month), "năm", digits.year(year))
 
 
-def _day_and_month(day: str, mark: str, month: str, context: Context) -> Choices | None:
-    text, before = day + mark + month, context.before
-    said = date(day, month, None, context)
-    after_day = before in ("day", "first_days")
-    padded = day[0] == "0" or month[0] == "0"
+def _with_dash(day: str, month: str, context: Context) -> Choices | None:
+    """2-9 is also a range or a score."""
     rises = int(day) < int(month)
-    if mark == ".":
-        return [] if after_day and not context.counts else None
-    if mark == "-":
-        if not (after_day or before == "daypart") or (rises and context.after in ("measure", "month", "hour")):
-            return None
-        if "score" in context.topics and not after_day:
-            return []
-        is_range = int(month) - int(day) <= _LONGEST_RANGE_OF_DAYS or "dose" in context.topics
-        return [] if rises and is_range and not padded and text not in _HOLIDAYS else said
-    if after_day or before == "daypart":
-        if text in FRACTIONS and context.after == "measure":
+    if context.before not in _NAMES_A_DAY or (rises and context.counts and context.after != "year"):
+        return None
+    if context.before == "daypart" and context.is_about("score"):
+        return []
+    is_far = int(month) - int(day) > _LONGEST_RANGE_OF_DAYS and context.after == "edge"
+    is_date = not rises or "0" in (day[0], month[0]) or context.after == "year" or f"{day}-{month}" in _HOLIDAYS
+    return date(day, month, None, context) if is_date or (is_far and not context.is_about("dose")) else []
+
+
+def _with_slash(day: str, month: str, context: Context) -> Choices | None:
+    """2/9 is also a share, a dose, a grade or a blood pressure."""
+    text, before = f"{day}/{month}", context.before
+    said = date(day, month, None, context)
+    is_padded, falls = "0" in (day[0], month[0]), int(day) > int(month) and text != "24/7"
+    if before in _NAMES_A_DAY:
+        if text in FRACTIONS and context.after in ("measure", "hour"):
             return None  # "ngày 1/2 viên"
-        return (
-            [] if text in ("1/2", "1/3", "1/4", "2/3", "3/4") and (not after_day or "dose" in context.topics) else said
-        )
+        may_be_a_dose = text in _DOSES and (before == "daypart" or context.is_about("dose"))
+        return [] if may_be_a_dose or (before == "daypart" and context.is_about("pressure", "grade")) else said
     if context.is_unknown:
-        if padded or (not rises and text != "24/7"):
+        if is_padded or falls:
             return said
         if text in FRACTIONS or text == "24/7" or month == "10":
             return None
         return either((0.6, said), (0.4, then(day, "trên", month)))
-    if context.after in ("counted", "measure") or not context.topics.isdisjoint(("measure", "address")):
+    if context.after in ("counted", "measure") or context.is_about("pressure", "share", "ratio", "address"):
         return None
-    is_date = padded or (before == "since" and int(day) > int(month) and text != "24/7")
-    return said if is_date else None
+    return said if is_padded or (before == "since" and falls and not context.is_about("dose")) else None

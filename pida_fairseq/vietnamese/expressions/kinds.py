@@ -4,6 +4,8 @@ Each kind takes the text and its context. It returns scripts; none, if the text 
 the text is not of its kind.
 """
 
+import re
+
 from pida_fairseq.expression import Choices
 from pida_fairseq.vietnamese.choices import then
 from pida_fairseq.vietnamese.expressions import (
@@ -21,7 +23,10 @@ from pida_fairseq.vietnamese.expressions import (
     times,
 )
 from pida_fairseq.vietnamese.expressions.context import Context
+from pida_fairseq.vietnamese.syllable import parse
 
+# A word segmenter's "thứ_4", or a missing space.
+_AFTER_A_WORD = re.compile(r"([^\W\d_]+(?:_[^\W\d_]+)*)_?([0-9].*)")
 _WITHOUT_DIGITS = (signs.result, roman.read, amounts.unit, signs.lone)
 _UNSIGNED = (
     telephone.read,
@@ -42,8 +47,10 @@ _UNSIGNED = (
 def read(text: str, context: Context) -> Choices | None:
     """The scripts of `text`, likeliest first, with weights that sum to 1. None if it is no expression."""
     scripts = _with_digits(text, context) if any(map(str.isnumeric, text)) else _without_digits(text, context)
-    if not scripts or len(scripts) == 1:
-        return scripts and [(1.0, scripts[0][1])]
+    if not scripts:
+        return scripts
+    if len(scripts) == 1:
+        return [(1.0, scripts[0][1])]
     total = sum([weight for weight, _ in scripts])
     return sorted([(weight / total, script) for weight, script in scripts], reverse=True)
 
@@ -57,13 +64,13 @@ def _without_digits(text: str, context: Context) -> Choices | None:
 
 def _with_digits(text: str, context: Context) -> Choices:
     if text[0].isdigit() or telephone.read(text, context):
-        return _unsigned(text, context)
+        return _unsigned(text.replace("_", " "), context)
     if signed := signs.leading(text, context):
         sign, rest, context = signed
         return then(sign, _unsigned(rest, context))
-    word, joined, rest = text.rpartition("_")
-    if joined and word.replace("_", "").isalpha() and rest[:1].isdigit():  # a word segmenter's "thứ_4"
-        return then(word.replace("_", " ").lower(), _unsigned(rest, context.following(word)))
+    joined = _AFTER_A_WORD.fullmatch(text)
+    if joined and ("_" in text or (not joined[1].isascii() and parse(joined[1].lower()))):
+        return then(joined[1].replace("_", " ").lower(), _unsigned(joined[2], context.following(joined[1])))
     return _unsigned(text, context)
 
 

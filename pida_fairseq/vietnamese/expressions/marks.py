@@ -5,35 +5,50 @@ from collections.abc import Sequence
 from pida_fairseq.expression import Expression
 from pida_fairseq.vietnamese.expressions import signs
 from pida_fairseq.vietnamese.expressions.context import context_of
-from pida_fairseq.vietnamese.expressions.pieces import NOTHING, PIECES
+from pida_fairseq.vietnamese.expressions.pieces import NOTHING, PIECES, Piece
 from pida_fairseq.vietnamese.expressions.ranges import TO
-from pida_fairseq.vietnamese.units import is_divisor, per
+from pida_fairseq.vietnamese.units import SIGNS, is_divisor, per
 
-LINKS = frozenset(("", "-", "/", "+"))
+LINKS = frozenset(("-", "/", "+", "x"))
 _LOOK_BACK = 4
-_BLOOD_GROUPS = frozenset(("a", "b", "ab", "o"))
+
+
+def _piece(chunks: Sequence[str], at: int) -> Piece:
+    return PIECES[chunks[at]] if 0 <= at < len(chunks) else NOTHING
+
+
+def bracketed_result(chunks: Sequence[str], at: int) -> Expression | None:
+    """A tokenised `( - )`."""
+    sign, closing = _piece(chunks, at + 1), _piece(chunks, at + 2)
+    if sign.core not in ("+", "-") or closing.core or not closing.suffix.startswith(")"):
+        return None
+    scripts = signs.result(f"({sign.core})", context_of(chunks, at, at + 3, "()"))
+    return Expression(3, "", closing.suffix[1:], scripts or [])
 
 
 def link_at(chunks: Sequence[str], at: int) -> Expression | None:
-    """The expression that the bracket, dash, slash or plus at `chunks[at]` starts, if it is more than a lone mark."""
-    mark = PIECES[chunks[at]]
-    earlier = [PIECES[chunk] for chunk in reversed(chunks[max(0, at - _LOOK_BACK) : at])] + [NOTHING] * 2
-    following, second = ([PIECES[chunk] for chunk in chunks[at + 1 : at + 3]] + [NOTHING] * 2)[:2]
-    if chunks[at] == "(" and second.suffix.startswith(")") and not second.core and following.core in ("+", "-", "±"):
-        scripts = signs.result(f"({following.core})", context_of(chunks, at, at + 3, ""))
-        return Expression(3, "", second.suffix[1:], scripts or [])
-    previous = earlier[0]
-    if mark.core in ("+", "-") and previous.core.lower() in _BLOOD_GROUPS and following.role != "number":
+    """The expression that one of `LINKS` at `chunks[at]` starts, if the chunk before it decides its sense."""
+    mark, previous, following = PIECES[chunks[at]], _piece(chunks, at - 1), _piece(chunks, at + 1)
+    if previous.suffix or mark.prefix:
+        return None
+    if mark.core in signs.POLES and previous.core.lower() in signs.BLOOD_GROUPS and following.role != "number":
         is_blood = "blood" in context_of(chunks, at, at + 1, mark.core).topics
-        return Expression(1, mark.prefix, mark.suffix, signs.POLES[mark.core] if is_blood else [])
-    if mark.prefix or mark.suffix or previous.suffix:
+        return Expression(1, "", mark.suffix, signs.POLES[mark.core] if is_blood else [])
+    if mark.suffix or following.prefix:
         return None
     if mark.core == "/" and is_divisor(following.core):
-        if previous.as_after == "measure" or any(piece.role == "number" for piece in earlier):
-            return Expression(2, "", following.suffix, per(following.core))
-    elif mark.core == "-":
-        same_measure = earlier[1].role == following.role == "number" and previous.core == second.core
-        two_dates = previous.role == second.role == "number" and following.core in ("ngày", "tháng", "năm")
-        if two_dates or (same_measure and previous.role == "word"):
+        is_rate = (previous.as_after == "measure" and previous.as_before != "day") or _follows_a_number(chunks, at)
+        return Expression(2, "", following.suffix, per(following.core)) if is_rate else None
+    if mark.core == "x" and following.role == "number" and _follows_a_number(chunks, at):
+        return Expression(1, "", "", SIGNS["×"])  # "2 viên x 3 lần"
+    if mark.core == "-" and "number" in (previous.role, following.role):
+        beyond = _piece(chunks, at + 2)
+        two_dates = previous.role == beyond.role == "number" and following.as_before in ("day", "month", "year")
+        same_measure = previous.role == "word" and previous.core == beyond.core
+        if two_dates or (same_measure and _piece(chunks, at - 2).role == "number"):  # "20 tuổi - 67 tuổi"
             return Expression(1, "", "", TO)
     return None
+
+
+def _follows_a_number(chunks: Sequence[str], at: int) -> bool:
+    return any(PIECES[chunk].role == "number" for chunk in chunks[max(0, at - _LOOK_BACK) : at])

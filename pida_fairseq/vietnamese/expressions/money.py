@@ -9,7 +9,7 @@ from pida_fairseq.vietnamese.expressions.context import Context
 from pida_fairseq.vietnamese.expressions.ranges import TO
 from pida_fairseq.vietnamese.units import CURRENCIES, SCALES, per
 
-_SUM = re.compile(rf"([A-Za-z]*[$€£]|USD|EUR)({digits.NUMBER})(?:-\1?({digits.NUMBER}))?(?: (\w+))?(?:/(\w+))?")
+_SUM = re.compile(rf"([A-Za-z]*[$€£]|USD|EUR|GBP)({digits.NUMBER})(?:-\1?({digits.NUMBER}))?(?: (\w+))?(?:/(\w+))?")
 _SHORT = re.compile(rf"({digits.NUMBER})(tr|[kK])([0-9]{{1,3}})?(?:/(\w+))?")
 
 

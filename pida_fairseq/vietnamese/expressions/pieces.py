@@ -1,12 +1,10 @@
 """What one chunk is, without context: its own punctuation, its text in one spelling, and its role."""
 
-import html
 import re
 import unicodedata
-from typing import NamedTuple
 
 from pida_fairseq.vietnamese.expressions import cues
-from pida_fairseq.vietnamese.units import CURRENCIES, UNITS, UNREAD_UNITS
+from pida_fairseq.vietnamese.units import CURRENCIES, SCALES, UNITS, UNREAD_UNITS, is_divisor
 
 MAX_CHARACTERS = 64
 _MAX_REMEMBERED = 2**15
@@ -18,23 +16,40 @@ _CLOSING = r"""[)\]}"'”’»›」）.,;:!?…。，]|&quot;|&apos;|&#93;"""
 _PARTS = re.compile(rf"((?:{_OPENING})*)((?:&lt;|&gt;|&amp;|&#124;|.)*?)((?:{_CLOSING})*)", re.DOTALL)
 _RESULT = re.compile(r"\((?:[-–−]|\++|±|\+/-)\)")
 _QUOTE = re.compile("['‘’]|&apos;")
-_ENTITY = re.compile("&#?[a-z0-9]+;")
+_ENTITIES = {
+    "&lt;": "<",
+    "&gt;": ">",
+    "&apos;": "'",
+    "&quot;": '"',
+    "&#91;": "[",
+    "&#93;": "]",
+    "&#124;": "|",
+    "&amp;": "&",
+}
 _POWER = re.compile(r"(?<![^\W\d])(?=[⁰¹²³⁴-⁹⁺⁻])")
 _ONE_SPELLING = str.maketrans(dict.fromkeys("‐‑‒–—−", "-") | dict.fromkeys("’′", "'") | {"⩽": "≤", "⩾": "≥"})
-_SIGN = re.compile(r"[\d<>=+±~≈≤≥×÷%‰°$€£¥₫/&#^℃℉′↑↓→½¼¾⅐-⅞²³¹⁰-⁹₀-₉Ⅰ-ⅿ＋＜＞％＝]|[-–—−]\W*$|^\W*[Xx][-_–]|v\.v")
+_SIGN = re.compile(r"[\d<>=+±~≈≤≥×÷%‰°$£¥₠-₿/&#^℃℉′↑↓→½¼¾⅐-⅞²³¹⁰-⁹₀-₉Ⅰ-ⅿ＋＜＞％＝]|[-–—−]\W*$|^\W*[Xx][-_–]|v\.v")
 _ROMAN = re.compile(r"(?:[IVX]+[ABCabc]?|[ivx]+[abc]?)(?:[-–](?:[IVX]+[ABCabc]?|[ivx]+[abc]?))?")
 _PUNCTUATION = "()[]{}\"'“”‘’«».,;:!?…"
-_STARTERS = frozenset((*UNITS, *UNREAD_UNITS, "µg", "µl", "µL", "µm", "µM", "µmol", "ºC", "ºF", HYPHEN, "Rh", "rh"))
+_STARTERS = frozenset((*UNITS, "mM", "µg", "µl", "µL", "µm", "µM", "µmol", "ºC", "ºF", HYPHEN, "Rh", "rh"))
 _STARTERS |= {symbol[:-1] for symbol in CURRENCIES if len(symbol) > 2 and symbol.endswith("$")}
+_CONTINUING = SCALES | {"x", "C", "c", "F", "f", "Hg", "hg"}
 
 
-class Piece(NamedTuple):
-    prefix: str
-    core: str  # unescaped, in NFKC, with one kind of dash
-    suffix: str
-    role: str  # "number" if it starts with a digit, "unit", "mark", "punctuation" or "word"
-    as_before: str  # what it says of an expression that follows it
-    as_after: str  # and of one that it follows
+class Piece:
+    __slots__ = ("as_after", "as_before", "core", "is_plain", "may_continue", "prefix", "role", "suffix", "syllables")
+
+    def __init__(self, chunk: str) -> None:
+        self.prefix, core, self.suffix = _split(chunk)
+        self.core = core = _one_spelling(core)
+        self.role = role = _role(core)
+        self.syllables = core.lower().split("_")
+        # What it says of an expression that follows it, and of one that it follows.
+        self.as_before = cues.as_before(core, role, self.suffix)
+        self.as_after = cues.as_after(core, role, self.prefix)
+        # The common case: a number that the two chunks beside it settle, when the next one cannot continue it.
+        self.is_plain = role == "number" and len(core) <= MAX_CHARACTERS and not cues.needs_topics(core)
+        self.may_continue = role != "word" or core in _CONTINUING or is_divisor(core)
 
 
 def may_start_expression(chunk: str) -> bool:
@@ -52,8 +67,10 @@ def may_start_expression(chunk: str) -> bool:
 
 
 def _one_spelling(text: str) -> str:
+    """Unescaped, in NFKC, and with one kind of dash."""
     if "&" in text:
-        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+        for entity, character in _ENTITIES.items():
+            text = text.replace(entity, character)
     if text.isascii():
         return text
     return unicodedata.normalize("NFKC", _POWER.sub("^", text)).translate(_ONE_SPELLING)  # 10² is not 102
@@ -72,6 +89,7 @@ def _split(chunk: str) -> tuple[str, str, str]:
 
 
 def _role(core: str) -> str:
+    """One of "punctuation", "number" (it starts with a digit), "unit", "word" and "mark"."""
     if not core:
         return "punctuation"
     if core[0].isdigit():
@@ -83,11 +101,10 @@ def _role(core: str) -> str:
 
 
 class _Pieces(dict[str, Piece]):
+    """A bounded cache that costs one dictionary look-up, and keeps no long chunk."""
+
     def __missing__(self, chunk: str) -> Piece:
-        prefix, core, suffix = _split(chunk)
-        core = _one_spelling(core)
-        role = _role(core)
-        piece = Piece(prefix, core, suffix, role, cues.as_before(core, role, suffix), cues.as_after(core, role, prefix))
+        piece = Piece(chunk)
         if len(self) >= _MAX_REMEMBERED:
             self.clear()
         if len(chunk) <= MAX_CHARACTERS:

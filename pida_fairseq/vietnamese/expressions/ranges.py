@@ -33,7 +33,9 @@ def read(text: str, context: Context) -> Choices | None:
 
 def _whole_numbers(left: str, right: str, context: Context) -> Choices:
     low, high = int(left), int(right)
-    if digits.is_year(left) and not (context.counts and low < high and context.before != "year"):
+    if digits.is_year(left) and context.counts and low < high and context.before == "year":
+        return []  # "năm 2010 - 2500 người"
+    if digits.is_year(left) and not (context.counts and low < high):
         is_short = len(right) == 2 and left[2:] < right
         if low < high or is_short or (context.after == "month" and high <= 31):  # "1881 - 23 tháng 8"
             return then(digits.year(left), TO, digits.year(right))
@@ -44,12 +46,14 @@ def _whole_numbers(left: str, right: str, context: Context) -> Choices:
         # Side by side, 10-6 would be sixteen.
         return then(digits.whole(left), digits.whole(right)) if left == "0" or left[-1] != "0" else []
     padded = (left[0] == "0" and len(left) > 1) or right[0] == "0"
-    if low >= high or (padded and not context.counts and context.before != "month"):
+    if low >= high or (padded and (len(right) > 2 or not (context.counts or context.before == "month"))):
         return []
     if len(left) == 3 and len(right) == 4 and right[-1] != "0" and not context.counts:
         return []  # 555-1234 is a telephone number
     if context.before == "name" and not context.counts:
         return []  # Boeing 737-800
+    if context.before in ("label", "numbered", "name") and context.after in ("counted", "scale"):
+        return []  # "nhóm 1 - 20 bệnh nhân"
     counted = context._replace(after="measure") if context.counts and context.before != "month" else context
     return then(amounts.bare(left, counted._replace(after="word")), TO, amounts.bare(right, counted))
 

@@ -31,7 +31,7 @@ def read(text: str, context: Context) -> Choices | None:
     if top_unit:
         return over
     if f"{top}/{bottom}" in FRACTIONS:
-        if bottom in ("5", "10") and (unit or "measure" in context.topics):
+        if bottom in ("5", "10") and (unit or context.is_about("grade")):
             return over  # a muscle grade, a pain score, or the two strengths of one tablet
         if context.before in ("since", "name") and not context.counts and bottom not in ("2", "3", "100", "1000"):
             return []
@@ -44,9 +44,13 @@ def _side(text: str) -> Choices:
 
 
 def _is_ratio(top: str, bottom: str, context: Context) -> bool:
-    if context.before in ("label", "day", "month", "year", "ordinal") and "ratio" not in context.topics:
+    if context.before in ("day", "month", "year", "ordinal"):
         return False
+    if context.before == "label" and len(bottom) > 1 and top != "1":
+        return False  # a tokenised "nhóm 2 : 35"
     if context.counts or digits.is_year(top) or bottom[:2] in ("00", "01", "02", "03", "04", "05"):
+        return False
+    if context.is_about("score") and max(len(top), len(bottom)) == 1:
         return False
     return context.is_unknown or "ratio" in context.topics or (top == "1" and len(bottom) > 2)
 
@@ -56,11 +60,17 @@ def _may_be_a_date(top: str, bottom: str, context: Context) -> bool:
         return False
     if len(top) == 4 and digits.is_year(top):
         return not context.counts  # the season 2011/12
+    if "0" in (top[0], bottom[0]) and len(top + bottom) <= 4 and top != "0" and not context.counts:
+        return True
     if context.before in ("day", "month") or (digits.is_year(bottom) and bottom >= "19" and not context.counts):
         return True
     if int(top) > 31 or int(bottom) > 12:
         return False
-    is_share = context.after in ("counted", "measure", "street") and (
-        int(top) <= int(bottom) or context.after != "counted"
-    )
-    return not is_share and context.topics.isdisjoint(("measure", "address", "ratio", "dose"))
+    if context.after == "street" or context.is_about("pressure", "address"):
+        return context.before == "since" and not context.is_about("pressure")
+    if int(top) > int(bottom):
+        return not (bottom == "1" and context.is_about("ratio"))
+    if context.counts and context.after != "year":
+        return False
+    is_grade = bottom in ("5", "10") and context.is_about("grade")
+    return not is_grade and (context.before == "since" or not context.is_about("share", "ratio"))

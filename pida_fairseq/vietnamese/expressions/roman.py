@@ -15,7 +15,8 @@ _VALUES = {
 }
 _NUMERAL = re.compile("([IVX]+|[ivx]+)([ABCabc][12]?)?")
 _ALSO_LETTERS = frozenset("I V X IV VI XI XX XXX".split())
-_ALSO_WORDS = frozenset("vi xi via xia".split())
+_ALSO_WORDS = frozenset(("vi", "xi"))
+_LAST_STAGE = 4
 _NUMBERING = ("ordinal", "quarter", "series", "label")
 _X = [(0.8, "ích"), (0.2, "ích xì")]
 _ORDINALS = {1: "nhất", 4: "tư"}
@@ -52,25 +53,28 @@ def _numeral(text: str, context: Context) -> Choices | None:
     written = text.rstrip("ABCabc12")
     numeral, stage, before = written.upper(), text[len(written) :].lower(), context.before
     value = _VALUES[numeral]
-    if text.lower() in _ALSO_WORDS and not text.isupper() and not (before == "series" and context.after == "edge"):
+    if text in _ALSO_WORDS and not (before == "series" and context.after == "edge"):
         return None
+    if stage and value > _LAST_STAGE:
+        return None  # xa, VA, via
     if text in ("X", "x") and (context.after == "ray" or before == "ray"):
         return _X
-    if text in ("IV", "iv") and (
-        before in ("route", "unit") or ("dose" in context.topics and before not in _NUMBERING)
-    ):
+    is_given = context.is_about("dose") and not context.is_about("numerals") and before not in _NUMBERING
+    if text in ("IV", "iv") and (is_given or before in ("route", "unit")):
         return [(0.7, "i vê"), (0.3, "ai vi")]
     said = then(_ORDINALS.get(value, str(value)) if before == "ordinal" else str(value), " ".join(stage))
-    if before in _NUMBERING:
+    if before in _NUMBERING and not (context.after == "number" and text == "x"):
         return [] if numeral == "X" and before == "label" else said  # "nhóm X" is any group
     if numeral not in _ALSO_LETTERS:
-        return None if stage and text.islower() else said
+        return said
     if stage:
-        return [] if text.isupper() and text != "VIA" else None
+        return [] if text.isupper() else None
     if context.is_unknown:
         return either((0.6, said), (0.4, [(1.0, text.lower())])) if text.isupper() else None
-    if before == "name" and text in ("IV", "VI", "XI"):
-        return said if "dose" not in context.topics else []
+    if before == "name" and (text in ("VI", "XI") or (text.isupper() and context.is_about("royal"))):
+        return said
+    if text in ("I", "IV", "V") and context.is_about("numerals") and before != "name":
+        return said  # "độ II, III và IV"
     if text == "x":
         return [] if before in ("number", "unit") or context.after == "number" else None
     return [] if text.isupper() or len(text) > 1 else None

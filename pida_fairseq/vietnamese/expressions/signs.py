@@ -13,8 +13,8 @@ _WITH_A_NOUN = {"<": [(0.75, "dưới"), (0.25, "nhỏ hơn")], ">": [(0.75, "tr
 _RESULT = re.compile(r"([^\W\d][\w-]*?)?(?:\(([-+])\)|([-+]))")
 _LEADING = re.compile(rf"([^\W\d_]*?)({HYPHEN}|\+/-|[<>]=|[-+±<>~≈≤≥#=]) ?(-?)([0-9$€£.].*)")
 _NAMED = re.compile(r"([^\W\d_]+)([<>]=|[<>=≤≥])")
-_MEANINGFUL = re.compile(r"[<>=+±~≈≤≥×÷%‰°$€£¥₫^↑↓→]|\(-\)")
-_BLOOD_GROUPS = frozenset(("a", "b", "ab", "o"))
+_MEANINGFUL = re.compile(r"[<>=+±~≈≤≥×÷%‰°$£¥₠-₿^↑↓→]|\(-\)")
+BLOOD_GROUPS = frozenset(("a", "b", "ab", "o"))
 
 
 def result(text: str, context: Context) -> Choices | None:
@@ -23,10 +23,10 @@ def result(text: str, context: Context) -> Choices | None:
         return None
     name, bracketed, bare = (found[1] or "").lower(), found[2], found[3]
     pole = POLES[bracketed or bare]
-    if name == "rh" or (name in _BLOOD_GROUPS and "blood" in context.topics):
+    if name == "rh" or (name in BLOOD_GROUPS and "blood" in context.topics):
         return then(name, pole)
     if bracketed:
-        if context.before == "symbol" or "-" in name or "_" in name:
+        if context.before == "symbol" or context.after == "number" or "-" in name or "_" in name:
             return []
         return then(name, pole, "" if context.before == "pole" else "tính")
     if not name:
@@ -47,6 +47,8 @@ def leading(text: str, context: Context) -> tuple[Choices | str, str, Context] |
     said: Choices | str = SIGNS[sign]
     if sign == "-":
         said = _minus(text, context)
+    elif sign == "+" and context.before in ("start", "edge") and (text[1] == " " or context.counts):
+        said = []  # an item of a list
     elif sign in "~≈" and context.before == "about":
         said = ""
     elif sign in "<>" and context.counts:
@@ -61,19 +63,26 @@ def leading(text: str, context: Context) -> tuple[Choices | str, str, Context] |
 
 def _minus(text: str, context: Context) -> Choices:
     before = context.before
+    if context.counts and context.after not in ("degree", "scale"):
+        return []  # nobody takes minus two tablets
+    if "-" in text[1:]:
+        return []
     if text[1] == " ":
         return SIGNS["-"][:1] if before == "value" else []
-    if before in ("name", "number", "unit") or (before == "edge" and context.after == "counted"):
+    is_cold = "°" in text or context.after == "degree"
+    if before in ("number", "unit") or (before in ("name", "start") and not is_cold):
         return []  # SARS-CoV -2, or an item of a list
-    return [] if "-" in text[1:] else SIGNS["-"]
+    return SIGNS["-"]
 
 
 def lone(text: str, context: Context) -> Choices | None:
     """A sign with no digits."""
-    if named := _NAMED.fullmatch(text):
+    if (named := _NAMED.fullmatch(text)) and context.after == "number":
         return then(named[1].lower(), SIGNS[named[2]][:1])
     if text == "-":
         return [] if context.before == "name" and context.after == "edge" else None
+    if text == "=" and (context.before in ("start", "value") or context.after == "edge"):
+        return []
     if text in ("=", "&", "v.v", "×", "÷", "±", "+/-", "≤", "≥", "<=", ">="):
         return SIGNS[text]
     if text in ("<", ">", "+", "~", "≈") and context.is_unknown:

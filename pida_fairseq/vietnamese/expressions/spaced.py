@@ -10,8 +10,8 @@ from pida_fairseq.vietnamese.expressions.context import Context
 _THOUSANDS = re.compile(r"([1-9][0-9]{0,2}(?: [0-9]{3})+)((?:,[0-9]+)?(?: ?[^\d ,.:(-].*)?)")
 _DECIMAL = re.compile(r"0([.,]) ([0-9]+)( ?[^\d ,.:(-].*)?")
 _MIXED = re.compile("([1-9][0-9]?) ([1-7][/⁄][2-8])(?: (.+))?")
-_SIDE_BY_SIDE = re.compile(r"[0-9]\W* \W*[0-9]")
-_NUMBERED = ("day", "month", "ordinal", "quarter", "label", "name")
+_SIDE_BY_SIDE = re.compile(r"[0-9][^\w %°]* [$€£]?[0-9]")
+_NUMBERED = ("day", "month", "ordinal", "quarter", "label", "numbered", "name")
 
 
 def read(text: str, context: Context) -> Choices | None:
