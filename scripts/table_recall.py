@@ -10,7 +10,7 @@ import numpy as np
 
 from pida_fairseq.analysis.align import Alignment, align
 from pida_fairseq.analysis.mishearings import is_mishearing
-from pida_fairseq.analysis.pairs import add_pair_arguments, pairs_from_arguments
+from pida_fairseq.cli.pair_arguments import add_pair_arguments, pairs_from_arguments
 from pida_fairseq.neighbours.catalogue import load_table
 from pida_fairseq.neighbours.table import Table
 from pida_fairseq.vietnamese.spelling import word_key

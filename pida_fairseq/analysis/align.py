@@ -93,8 +93,11 @@ class Alignment:
 
 def align(pair: Pair, language: Language | None = None) -> Alignment:
     """The counts of substitutions, deletions and insertions are jiwer's on the same normalised words."""
-    language = language or load_language()
-    said, heard = _words(pair.reference, pair.origin), _words(pair.hypothesis, pair.origin)
+    check_size(pair)
+    return align_words(normalised_words(pair.reference), normalised_words(pair.hypothesis), language or load_language())
+
+
+def align_words(said: list[str], heard: list[str], language: Language) -> Alignment:
     partners: list[int | None] = []
     offset = 0
     for start, end, heard_start, heard_end in _wrong_stretches(said, heard):
@@ -106,13 +109,16 @@ def align(pair: Pair, language: Language | None = None) -> Alignment:
     return Alignment(said, heard, partners, language)
 
 
-def _words(text: str, origin: str) -> list[str]:
-    if len(text) > MAX_WORD_LENGTH and max(map(len, text.split()), default=0) > MAX_WORD_LENGTH:
-        raise PidaError(f"{origin}: over {MAX_WORD_LENGTH:,} characters without a space; mend or remove that row")
-    words = normalised_words(text)
-    if len(words) > MAX_WORDS:
-        raise PidaError(f"{origin}: {len(words):,} words, over the limit of {MAX_WORDS:,}; split it into sentences")
-    return words
+def check_size(pair: Pair) -> None:
+    for text in (pair.reference, pair.hypothesis):
+        if len(text) <= min(MAX_WORDS, MAX_WORD_LENGTH):
+            continue
+        if max(map(len, text.split()), default=0) > MAX_WORD_LENGTH:
+            raise PidaError(
+                f"{pair.origin}: over {MAX_WORD_LENGTH:,} characters without a space; mend or remove that row"
+            )
+        if (count := len(normalised_words(text))) > MAX_WORDS:
+            raise PidaError(f"{pair.origin}: {count:,} words, over the limit of {MAX_WORDS:,}; split it into sentences")
 
 
 def _wrong_stretches(said: list[str], heard: list[str]) -> Iterator[tuple[int, int, int, int]]:

@@ -1,7 +1,7 @@
 """Everything that `pida analyze` finds out, apart from how it is shown."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -10,34 +10,91 @@ from tqdm import tqdm
 from pida_fairseq.analysis.align import align
 from pida_fairseq.analysis.impact import Cost, estimate_cost
 from pida_fairseq.analysis.pairs import Pair
+from pida_fairseq.analysis.quantities import ChangedQuantity, changed_quantities, quantities
+from pida_fairseq.analysis.spans import SpanFinder
+from pida_fairseq.analysis.spoken import SpokenPair, as_spoken
 from pida_fairseq.analysis.summary import Summary
 from pida_fairseq.errors import PidaError
 from pida_fairseq.languages.protocol import Language
 
 
+@dataclass
+class Analysis(Summary):
+    """A recogniser's errors as written, which `Summary` counts, and as spoken."""
+
+    spoken_words: int = 0
+    spoken_errors: int = 0
+    quantities: int = 0
+    changed_quantities: list[ChangedQuantity] = field(default_factory=list, repr=False)
+
+    @property
+    def spoken_wer(self) -> float:
+        """The WER once both sides are read aloud, so that a number or abbreviation read rightly is no error."""
+        return self.spoken_errors / max(self.spoken_words, 1)
+
+    @property
+    def quantities_changed(self) -> int:
+        return len(self.changed_quantities)
+
+    def add_spoken(self, spoken: SpokenPair) -> None:
+        self.spoken_words += len(spoken.reference.words)
+        self.spoken_errors += spoken.errors
+        if spoken.reference.spans:
+            places = quantities(spoken.reference, spoken.language.phonology)
+            self.quantities += len(places)
+            self.changed_quantities += changed_quantities(spoken, places)
+
+    @classmethod
+    def total(cls, parts: Iterable["Analysis"]) -> "Analysis":
+        """The sum of the counts. Examples stay with their recogniser."""
+        total = cls()
+        for part in parts:
+            for name, value in vars(part).items():
+                if name != "examples":
+                    setattr(total, name, getattr(total, name) + value)
+        return total
+
+    def as_json(self) -> dict[str, Any]:
+        names = """wer spoken_wer sentences runaways reference_words substitutions deletions insertions quantities
+            quantities_changed categories""".split()
+        return {**{name: getattr(self, name) for name in names}, "confusions": self.commonest()}
+
+
 @dataclass(frozen=True)
 class Findings:
-    total: Summary
-    systems: dict[str, Summary]
+    total: Analysis
+    systems: dict[str, Analysis]
     cost: Cost | None
     language: Language
 
     def as_json(self) -> dict[str, Any]:
+        def changes(analysis: Analysis) -> dict[str, Any]:
+            return {"changed_quantities": [asdict(change) for change in analysis.changed_quantities]}
+
         return {
             **self.total.as_json(),
-            "systems": [{"name": name, **summary.as_json()} for name, summary in self.systems.items()],
+            **changes(self.total),
+            "systems": [{"name": name, **system.as_json(), **changes(system)} for name, system in self.systems.items()],
             "cost": asdict(self.cost) if self.cost else None,
         }
 
 
-def analyze(files: Mapping[str, Sequence[Pair]], language: Language) -> Findings:
+def analyze_pairs(pairs: Iterable[Pair], finder: SpanFinder) -> Analysis:
+    analysis = Analysis()
+    for pair in tqdm(pairs, desc="aligning", disable=None, leave=False, delay=1):
+        analysis.add(align(pair, finder.language))
+        analysis.add_spoken(as_spoken(pair, finder))
+    return analysis
+
+
+def analyze_files(files: Mapping[str, Sequence[Pair]], finder: SpanFinder) -> Findings:
     """Each file's pairs are one recogniser's, named by the file's stem where that tells them apart."""
     stems = [Path(path).stem for path in files]
     systems = dict(zip(stems if len(set(stems)) == len(files) else files, files.values(), strict=True))
-    summaries = {}
+    analyses = {}
     for name, pairs in systems.items():
-        progress = tqdm(pairs, desc="aligning", disable=None, leave=False, delay=1)
-        summaries[name] = Summary.of(align(pair, language) for pair in progress)
-        if not summaries[name].reference_words:
+        analyses[name] = analyze_pairs(pairs, finder)
+        if not analyses[name].reference_words:
             raise PidaError(f"{name}: the references hold no words, so there is no WER; check the reference column")
-    return Findings(Summary.total(summaries.values()), summaries, estimate_cost(systems, language), language)
+    cost = estimate_cost(systems, finder.language)
+    return Findings(Analysis.total(analyses.values()), analyses, cost, finder.language)

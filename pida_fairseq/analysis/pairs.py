@@ -1,7 +1,5 @@
 """What was said and what a recogniser wrote, from a table or from two parallel files."""
 
-import argparse
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -39,25 +37,18 @@ def _not_empty(pairs: list[Pair], path: FilePath) -> list[Pair]:
     return pairs
 
 
-def add_pair_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "pairs", nargs="*", metavar="PAIRS.tsv", help="TSV or CSV files with the columns reference and hypothesis"
-    )
-    parser.add_argument("--reference", metavar="FILE", help="what was said, one sentence a line, in place of PAIRS.tsv")
-    parser.add_argument("--hypothesis", metavar="FILE", help="what the recogniser wrote, line for line")
+def pairs_of(references: str | Iterable[str], hypotheses: str | Iterable[str]) -> list[Pair]:
+    """From Python: one sentence on each side, or as many on one as on the other."""
+    said, heard = _sentences(references, "references"), _sentences(hypotheses, "hypotheses")
+    if len(said) != len(heard):
+        raise PidaError(f"{len(said)} references but {len(heard)} hypotheses; they must match one by one")
+    pairs = [Pair(*texts, {}, f"pair {number}") for number, texts in enumerate(zip(said, heard, strict=True), 1)]
+    return _not_empty(pairs, "the input")
 
 
-def pairs_from_arguments(args: argparse.Namespace, extra: Sequence[str] = ()) -> dict[str, list[Pair]]:
-    """The pairs that `add_pair_arguments` names, keyed by file."""
-    if args.pairs and not (args.reference or args.hypothesis):
-        return {path: read_pairs(path, extra) for path in dict.fromkeys(args.pairs)}
-    if args.reference and args.hypothesis and not args.pairs:
-        return {args.hypothesis: read_parallel_pairs(args.reference, args.hypothesis)}
-    raise PidaError("give either PAIRS.tsv, or both --reference FILE and --hypothesis FILE")
-
-
-def refuse_to_overwrite(output: FilePath, inputs: Iterable[FilePath | None]) -> None:
-    """A report, table or profile written over its own pairs would lose them."""
-    for path in filter(None, inputs):
-        if os.path.isfile(output) and os.path.exists(path) and os.path.samefile(output, path):
-            raise PidaError(f"{output} is also an input, and would be lost; name another output file")
+def _sentences(given: str | Iterable[str], what: str) -> list[str]:
+    sentences = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    for sentence in sentences:
+        if not isinstance(sentence, str):
+            raise PidaError(f"the {what} must be strings, not {type(sentence).__name__}; give '' for an empty one")
+    return sentences

@@ -17,6 +17,7 @@ from pida_fairseq.languages.protocol import Language
 from pida_fairseq.version import VERSION
 
 _EXAMPLES_OF_A_CLASS = 2
+_QUANTITIES_SHOWN = 300
 
 
 class _Cell(NamedTuple):
@@ -36,6 +37,7 @@ def render(findings: Findings) -> str:
     )
     environment.filters.update(thousands="{:,}".format, p_value=format_p)
     cost = findings.cost or Cost()
+    shown = [*([("all recognisers", findings.total)] if len(findings.systems) > 1 else []), *findings.systems.items()]
     return environment.get_template("report.html.jinja").render(
         total=findings.total,
         systems=findings.systems,
@@ -43,7 +45,9 @@ def render(findings: Findings) -> str:
         terms=[term for term in TERMS if term in PAPER or term in cost.coefficients],
         paper=PAPER,
         ticks=_ticks(cost),
-        heat_maps=list(_heat_maps(findings.total, findings.language)),
+        heat_maps={name: list(_heat_maps(summary, findings.language)) for name, summary in shown},
+        quantities_shown=_QUANTITIES_SHOWN,
+        language=findings.language.code,
         examples=list(_examples(findings)),
         version=VERSION,
     )

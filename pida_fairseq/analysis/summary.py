@@ -21,28 +21,18 @@ class Summary:
     deletions: int = 0
     insertions: int = 0
     # (class, said, heard) for each substitution; a number or name heard as several words is one entry.
-    confusions: Counter[tuple[str, str, str]] = field(default_factory=Counter)
+    confusions: Counter[tuple[str, str, str]] = field(default_factory=Counter, repr=False)
     # For each class, the few sentences that show it most plainly, each with its distance from an ideal example.
-    examples: dict[str, list[tuple[float, Alignment]]] = field(default_factory=dict)
+    examples: dict[str, list[tuple[float, Alignment]]] = field(default_factory=dict, repr=False)
 
     @classmethod
     def of(cls, alignments: Iterable[Alignment]) -> "Summary":
         summary = cls()
         for alignment in alignments:
-            summary._add(alignment)
+            summary.add(alignment)
         return summary
 
-    @classmethod
-    def total(cls, summaries: Iterable["Summary"]) -> "Summary":
-        """The sum of the counts. Examples stay with their recogniser."""
-        total = cls()
-        for summary in summaries:
-            for name in ("sentences", "runaways", "reference_words", "deletions", "insertions"):
-                setattr(total, name, getattr(total, name) + getattr(summary, name))
-            total.confusions.update(summary.confusions)
-        return total
-
-    def _add(self, alignment: Alignment) -> None:
+    def add(self, alignment: Alignment) -> None:
         events, free = alignment.events()
         confusions = [
             (classify(word, heard[0], alignment.language), word, " ".join(heard))
@@ -83,7 +73,3 @@ class Summary:
             if len(listed[category]) < _LISTED:
                 listed[category].append({"reference": said, "hypothesis": heard, "count": count})
         return listed
-
-    def as_json(self) -> dict[str, Any]:
-        names = "wer sentences runaways reference_words substitutions deletions insertions categories".split()
-        return {**{name: getattr(self, name) for name in names}, "confusions": self.commonest()}

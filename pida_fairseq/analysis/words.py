@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import chain
 
 from pida_fairseq.writing import fold, split_punctuation
 
@@ -13,7 +14,7 @@ _INNER_MARK = re.compile(r"(?<=\D)[\W_]|[\W_](?=\D)(?<!^.)")
 
 def normalised_words(text: str) -> list[str]:
     """`Mỹ-Trung` and `huyết_áp` are two words each; `3,5`, `10:30` and `40%` are one. `hoà` and `hòa` stay apart."""
-    return [word for chunk in text.split() for word in chunk_words(chunk)]
+    return list(chain.from_iterable(map(chunk_words, text.split())))
 
 
 @lru_cache(maxsize=1 << 16)

@@ -2,8 +2,9 @@ import argparse
 import json
 
 from pida_fairseq.analysis import impact, report, terminal
-from pida_fairseq.analysis.findings import analyze
-from pida_fairseq.analysis.pairs import add_pair_arguments, pairs_from_arguments, refuse_to_overwrite
+from pida_fairseq.analysis.findings import analyze_files
+from pida_fairseq.analysis.spans import SpanFinder
+from pida_fairseq.cli.pair_arguments import add_pair_arguments, pairs_from_arguments
 from pida_fairseq.files import write_text
 from pida_fairseq.languages.registry import load_language
 
@@ -19,9 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    if args.html:
-        refuse_to_overwrite(args.html, [*args.pairs, args.reference, args.hypothesis])
-    findings = analyze(pairs_from_arguments(args, impact.COLUMNS), load_language())
+    findings = analyze_files(pairs_from_arguments(args, impact.COLUMNS), SpanFinder(load_language(), {}))
     if args.html:
         write_text(args.html, report.render(findings))
     print(json.dumps(findings.as_json(), ensure_ascii=False, indent=2) if args.json else terminal.render(findings))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pida_fairseq.analysis.align import align
 from pida_fairseq.analysis.mishearings import count_mishearings
-from pida_fairseq.analysis.pairs import read_pairs, refuse_to_overwrite
+from pida_fairseq.analysis.pairs import read_pairs
 from pida_fairseq.errors import PidaError
 from pida_fairseq.files import written_aside
 from pida_fairseq.languages.protocol import Language
@@ -42,7 +42,6 @@ def run(args: argparse.Namespace) -> None:
         raise PidaError(f"--encoder {args.encoder} takes no --pairs; use --encoder confusion")
     if models and args.encoder != "xphonebert":
         raise PidaError(f"--{next(iter(models)).replace('_', '-')} needs --encoder xphonebert")
-    refuse_to_overwrite(args.output, [*args.pairs, args.g2p_dictionary])
     language = load_language()
     with written_aside(args.output) as output:  # an unwritable path fails before the work, not after
         if args.encoder == "xphonebert":

@@ -2,7 +2,7 @@ import argparse
 import os
 
 from pida_fairseq.analysis.fit import fit
-from pida_fairseq.analysis.pairs import add_pair_arguments, pairs_from_arguments, refuse_to_overwrite
+from pida_fairseq.cli.pair_arguments import add_pair_arguments, pairs_from_arguments
 from pida_fairseq.noise.profile import save_recogniser
 from pida_fairseq.version import VERSION
 
@@ -13,7 +13,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    refuse_to_overwrite(args.output, [*args.pairs, args.reference, args.hypothesis])
     files = pairs_from_arguments(args)
     pairs = [pair for some in files.values() for pair in some]
     recogniser, used = fit(pairs)

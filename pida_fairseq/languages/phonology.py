@@ -1,4 +1,4 @@
-"""What tables and the analysis of errors need to know of a language's sounds."""
+"""What tables and the analysis of errors need to know of a language's sounds and spoken numbers."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Protocol
@@ -11,12 +11,18 @@ class Phonology(Protocol):
     """A *native* word is one whose kind is "syllable". Words come in lower case, without punctuation."""
 
     alphabet: frozenset[str]  # the letters of native words
-    number_words: frozenset[str]  # as keys
+    number_words: frozenset[str]  # as keys, like the next three
+    number_homonyms: frozenset[str]  # the number words that usually mean something else
+    unit_words: frozenset[str]
+    negators: frozenset[str]
     sounds: Mapping[str, Sequence[str]]  # each kind of sound that gets a heat map, with alike ones side by side
     word_parts: int  # how many of a word's first views are its parts, which together tell it from every other word
 
     def inventory(self) -> tuple[list[str], int]:
         """The keys that a table has rows for, commonest first, and how many of the first ones may be substitutes."""
+
+    def number_value(self, keys: Sequence[str]) -> int | None:
+        """The whole number that these words spell, however a speaker says it; None if they spell none, or several."""
 
     def distance(self, said: str, heard: str) -> float | None:
         """How far apart two native words sound, from 0 to 1; None for any other words."""

@@ -1,6 +1,6 @@
 """All that the rest of the package knows of a language."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Protocol
 
 from pida_fairseq.expression import Expression
@@ -8,7 +8,7 @@ from pida_fairseq.languages.phonology import Phonology
 from pida_fairseq.writing import Kind
 
 
-class Language(Protocol):
+class Language(Hashable, Protocol):
     """A *chunk* is text between spaces, a *word* is a chunk without its punctuation, and a *key* names a word."""
 
     code: str

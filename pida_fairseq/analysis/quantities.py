@@ -1,0 +1,79 @@
+"""The quantities of a reference, each a number or sign with its unit, and which of them the recogniser changed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from pida_fairseq.analysis.spoken import Matches, Speech, SpokenPair
+from pida_fairseq.languages.phonology import Phonology
+
+_MAX_EXTRA_WORDS = 30  # by which what was heard may outgrow the quantity
+
+
+@dataclass(frozen=True, slots=True)
+class ChangedQuantity:
+    reference: str
+    hypothesis: str  # what stands in its place; empty if nothing does
+    origin: str  # the file and line
+
+
+def quantities(speech: Speech, phonology: Phonology) -> list[range]:
+    """Where each stands among the words. It takes in a sign in words before it, and the unit that follows."""
+    words, found = speech.words, []
+    numbers = [place for span, place in zip(speech.spans, speech.places, strict=True) if span.kind != "abbreviation"]
+    done = 0
+    for at, place in enumerate(numbers):
+        start, stop = place.start, place.stop
+        limit = numbers[at + 1].start if at + 1 < len(numbers) else len(words)
+        start -= start > done and _is_numeric(words[start - 1], phonology)
+        while stop < limit and (words[stop] in phonology.unit_words or _is_numeric(words[stop], phonology)):
+            stop += 1
+        if found and start == done and _is_numeric(words[start - 1], phonology) and start > numbers[at - 1].stop:
+            start = found.pop().start  # a decimal in words
+        found.append(range(start, stop))
+        done = stop
+    return found
+
+
+def _is_numeric(word: str, phonology: Phonology) -> bool:
+    return word in phonology.number_words and word not in phonology.number_homonyms
+
+
+def changed_quantities(spoken: SpokenPair, places: list[range]) -> Iterator[ChangedQuantity]:
+    """Those of the reference's `places` that lost or changed a word, or gained a number word at an end."""
+    reference, hypothesis, phonology = spoken.reference, spoken.hypothesis, spoken.language.phonology
+    if not places or reference.words == hypothesis.words:
+        return
+    matches = Matches(reference.words, hypothesis.words)
+    for place in places:
+        around, opposite = matches.between(place.start, place.stop)
+        opposite = opposite[: len(around) + _MAX_EXTRA_WORDS]
+        said = reference.words[place.start : place.stop]
+        if len(around) > len(place) + _MAX_EXTRA_WORDS:
+            opposite = opposite[place.start - around.start :][: len(place)]
+            around = place
+        if not _is_among(said, hypothesis.words[opposite.start : opposite.stop], phonology):
+            extra = place.start - around.start, around.stop - place.stop
+            heard = _trimmed(opposite, *extra, hypothesis.words, phonology)
+            yield ChangedQuantity(reference.text(place), hypothesis.text(heard) if heard else "", spoken.pair.origin)
+
+
+def _is_among(said: list[str], heard: list[str], phonology: Phonology) -> bool:
+    """Whether `heard`, which is otherwise wrong words, holds `said` with no further number word beside it."""
+    for at in range(len(heard) - len(said) + 1):
+        end = at + len(said)
+        if heard[at:end] == said and phonology.number_words.isdisjoint(heard[max(at - 1, 0) : at] + heard[end:][:1]):
+            return True
+    return False
+
+
+def _trimmed(heard: range, before: int, after: int, words: list[str], phonology: Phonology) -> range:
+    """Without the words that stand for the quantity's wrong neighbours, `before` and `after` it."""
+
+    def is_other(at: int) -> bool:
+        return words[at] not in phonology.number_words and words[at] not in phonology.unit_words
+
+    while before and len(heard) > 1 and is_other(heard[0]):
+        heard, before = heard[1:], before - 1
+    while after and len(heard) > 1 and is_other(heard[-1]):
+        heard, after = heard[:-1], after - 1
+    return heard

@@ -1,0 +1,174 @@
+"""Rewrite a reference and a hypothesis as speech, each number and abbreviation in the reading nearest to the other."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain, islice, product
+
+from rapidfuzz.distance import Levenshtein
+
+from pida_fairseq.analysis.align import MAX_WORDS, Alignment, align_words, check_size
+from pida_fairseq.analysis.number_words import Words, in_words, spellings
+from pida_fairseq.analysis.pairs import Pair
+from pida_fairseq.analysis.spans import Script, Span, SpanFinder
+from pida_fairseq.errors import PidaError
+from pida_fairseq.languages.protocol import Language
+
+MAX_SPOKEN_WORDS = 5 * MAX_WORDS
+_ROUNDS = 3
+_MARGIN = 3  # words on each side of a span that are weighed with it
+_WIDEST = 300  # a longer stretch with no right word is not speech misheard, and keeps its likeliest readings
+_MAX_SPELLINGS = 16  # of one script
+
+
+class Speech:
+    """A sentence's word keys, with each span in one of its forms."""
+
+    __slots__ = ("forms", "places", "spans", "words", "written")
+
+    def __init__(self, written: list[str], spans: list[Span], forms: list[Words]) -> None:
+        self.written, self.spans = written, spans
+        self.say(forms)
+
+    def say(self, forms: list[Words]) -> None:
+        words: list[str] = []
+        places, done = [], 0
+        for span, form in zip(self.spans, forms, strict=True):
+            words += self.written[done : span.start]
+            places.append(range(len(words), len(words) + len(form)))
+            words += form
+            done = span.end
+        self.forms, self.places, self.words = forms, places, words + self.written[done:]
+
+    def spans_in(self, place: range) -> list[tuple[Span, range]]:
+        """Those with a word in this part of `words`, and where each stands."""
+        first = bisect_right(self.places, place.start, key=lambda own: own.stop)
+        last = bisect_left(self.places, place.stop, key=lambda own: own.start)
+        return list(zip(self.spans[first:last], self.places[first:last], strict=True))
+
+    def has_digits(self, place: range) -> bool:
+        return any(span.has_digits for span, _ in self.spans_in(place))
+
+    def text(self, place: range) -> str:
+        """These words, with each span as it was written."""
+        parts: list[str] = []
+        done = place.start
+        for span, own in self.spans_in(place):
+            parts += [*self.words[done : own.start], span.text]
+            done = own.stop
+        return " ".join([*parts, *self.words[done : place.stop]])
+
+
+class Matches:
+    """The words that two sentences share, in an alignment with the fewest edits."""
+
+    def __init__(self, ours: list[str], theirs: list[str]) -> None:
+        self._blocks = Levenshtein.editops(ours, theirs).as_matching_blocks()  # the last is empty, at both ends
+        self._starts = [block.a for block in self._blocks]
+
+    def between(self, start: int, stop: int) -> tuple[range, range]:
+        """Ours and theirs, from the last match before `start` to the first from `stop` on, without those two."""
+        our_start = their_start = 0
+        if before := bisect_left(self._starts, start):
+            block = self._blocks[before - 1]
+            into = min(block.size, start - block.a)
+            our_start, their_start = block.a + into, block.b + into
+        after = bisect_right(self._starts, stop)
+        block = self._blocks[max(after - 1, 0)]
+        if not block.a <= stop < block.a + block.size:
+            block = self._blocks[min(after, len(self._blocks) - 1)]
+        into = min(max(stop - block.a, 0), block.size)
+        return range(our_start, block.a + into), range(their_start, block.b + into)
+
+
+@dataclass(frozen=True, slots=True)
+class SpokenPair:
+    pair: Pair
+    reference: Speech
+    hypothesis: Speech
+    language: Language
+
+    @property
+    def errors(self) -> int:
+        return Levenshtein.distance(self.reference.words, self.hypothesis.words)
+
+    def align(self) -> Alignment:
+        return align_words(self.reference.words, self.hypothesis.words, self.language)
+
+
+def as_spoken(pair: Pair, finder: SpanFinder) -> SpokenPair:
+    check_size(pair)
+    language = finder.language
+    said, said_spans = finder.find(pair.reference, with_spelled_numbers=True)
+    heard, heard_spans = finder.find(pair.hypothesis, with_spelled_numbers=False)
+    reference = Speech(said, said_spans, _first_forms(said_spans, heard_spans, language))
+    hypothesis = Speech(heard, heard_spans, _first_forms(heard_spans, said_spans, language))
+    if max(len(reference.words), len(hypothesis.words)) > MAX_SPOKEN_WORDS:
+        raise PidaError(f"{pair.origin}: over {MAX_SPOKEN_WORDS:,} words when read aloud; split it into sentences")
+    for _ in range(_ROUNDS):
+        # Both sides take their turn, so `or` would not do.
+        if not _move_toward(hypothesis, reference, language) | _move_toward(reference, hypothesis, language):
+            break
+    return SpokenPair(pair, reference, hypothesis, language)
+
+
+def _first_forms(spans: list[Span], others: list[Span], language: Language) -> list[Words]:
+    """The likeliest reading, unless the other side has a span that may be read alike."""
+    shared = {script for span in others for script in span.scripts}
+    return [
+        _say(span.scripts[0], 0, language)
+        if span.kind == "spelled"
+        else _say(next(filter(shared.__contains__, span.scripts), span.scripts[0]), 0, language)
+        for span in spans
+    ]
+
+
+@lru_cache(maxsize=1 << 15)
+def _say(script: Script, dialect: int, language: Language) -> Words:
+    parts = (in_words(item, dialect, language) if isinstance(item, int) else (item,) for item in script)
+    return tuple(chain.from_iterable(parts))
+
+
+def _move_toward(speech: Speech, other: Speech, language: Language) -> bool:
+    """Give each span the form that leaves the fewest edits round it, and say whether any changed."""
+    if not speech.spans or speech.words == other.words:
+        return False
+    matches, forms = Matches(speech.words, other.words), speech.forms.copy()
+    for at, (span, place) in enumerate(zip(speech.spans, speech.places, strict=True)):
+        opposite = matches.between(place.start, place.stop)[1]
+        if speech.words[place.start : place.stop] == other.words[opposite.start : opposite.stop]:
+            continue
+        ours, theirs = matches.between(place.start - _MARGIN, place.stop + _MARGIN)
+        if max(len(ours), len(theirs)) > _WIDEST:
+            continue
+        before, after = speech.words[ours.start : place.start], speech.words[place.stop : ours.stop]
+        target = other.words[theirs.start : theirs.stop]
+        in_full = span.has_digits and other.has_digits(opposite)
+        candidates = dict.fromkeys([forms[at], *_forms(span, target, in_full, language)])
+        edits = {form: Levenshtein.distance([*before, *form, *after], target) for form in candidates}
+        forms[at] = min(edits, key=edits.__getitem__)
+    if forms == speech.forms:
+        return False
+    speech.say(forms)
+    return True
+
+
+def _forms(span: Span, target: Sequence[str], in_full: bool, language: Language) -> Iterator[Words]:
+    """Each script in each dialect, and with its numbers as `target` spells them.
+
+    With `in_full`, no number is shortened: "hai ba" is a way to say 23, but where digits stand, 2-3 is not 23.
+    """
+    spelled = spellings(target, language)
+    dialects = range(1 if span.kind == "spelled" else len(language.dialect_weights))
+    for script in span.scripts:
+        usual = [_say((item,), 0, language) for item in script]
+        options = [
+            dict.fromkeys(spelled.get(item, [words]) if isinstance(item, int) else [words])
+            for item, words in zip(script, usual, strict=True)
+        ]
+        as_spelled = (tuple(chain.from_iterable(parts)) for parts in islice(product(*options), _MAX_SPELLINGS))
+        shortest = sum(map(len, usual)) if in_full else 0
+        for form in chain((_say(script, dialect, language) for dialect in dialects), as_spelled):
+            if len(form) >= shortest:
+                yield form
