@@ -4,11 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from pida_fairseq.analysis.findings import analyze
     from pida_fairseq.errors import PidaError
     from pida_fairseq.noise.text import Noise
     from pida_fairseq.noise.tokens import TokenNoise
 
-__all__ = ["Noise", "PidaError", "TokenNoise"]
+__all__ = ["Noise", "PidaError", "TokenNoise", "analyze"]
 
 # Imported on first use, so that text needs no torch and `pida --help` no numpy.
 _HOMES = {
@@ -16,6 +17,7 @@ _HOMES = {
     "PidaError": ("errors", "PidaError"),
     "TokenNoise": ("noise.tokens", "TokenNoise"),
     "__version__": ("version", "VERSION"),
+    "analyze": ("analysis.findings", "analyze"),
 }
 
 

@@ -9,13 +9,14 @@ from tqdm import tqdm
 
 from pida_fairseq.analysis.align import align
 from pida_fairseq.analysis.impact import Cost, estimate_cost
-from pida_fairseq.analysis.pairs import Pair
+from pida_fairseq.analysis.pairs import Pair, pairs_of
 from pida_fairseq.analysis.quantities import ChangedQuantity, changed_quantities, quantities
 from pida_fairseq.analysis.spans import SpanFinder
 from pida_fairseq.analysis.spoken import SpokenPair, as_spoken
 from pida_fairseq.analysis.summary import Summary
 from pida_fairseq.errors import PidaError
 from pida_fairseq.languages.protocol import Language
+from pida_fairseq.languages.registry import load_language
 
 
 @dataclass
@@ -40,7 +41,7 @@ class Analysis(Summary):
         self.spoken_words += len(spoken.reference.words)
         self.spoken_errors += spoken.errors
         if spoken.reference.spans:
-            places = quantities(spoken.reference, spoken.language.phonology)
+            places = quantities(spoken.reference, spoken.language)
             self.quantities += len(places)
             self.changed_quantities += changed_quantities(spoken, places)
 
@@ -79,11 +80,32 @@ class Findings:
         }
 
 
-def analyze_pairs(pairs: Iterable[Pair], finder: SpanFinder) -> Analysis:
+def analyze(
+    references: str | Iterable[str],
+    hypotheses: str | Iterable[str],
+    *,
+    readings: Mapping[str, Sequence[str]] | None = None,
+) -> Analysis:
+    """Count and explain a recogniser's errors, as `pida analyze` does.
+
+    Args:
+        references: what was said, as one sentence or several.
+        hypotheses: what the recogniser wrote for each.
+        readings: further abbreviations, as a file or a dictionary such as `{"THA": ["tăng huyết áp"]}`.
+
+    Returns:
+        `wer`, `spoken_wer`, `changed_quantities`, `categories`, `confusions` and the counts behind them.
+    """
+    return analyze_pairs(pairs_of(references, hypotheses), SpanFinder(load_language(), readings or {}), "the input")
+
+
+def analyze_pairs(pairs: Iterable[Pair], finder: SpanFinder, name: str) -> Analysis:
     analysis = Analysis()
     for pair in tqdm(pairs, desc="aligning", disable=None, leave=False, delay=1):
         analysis.add(align(pair, finder.language))
         analysis.add_spoken(as_spoken(pair, finder))
+    if not analysis.reference_words:
+        raise PidaError(f"{name}: the references hold no words, so there is no WER; check the reference column")
     return analysis
 
 
@@ -91,10 +113,6 @@ def analyze_files(files: Mapping[str, Sequence[Pair]], finder: SpanFinder) -> Fi
     """Each file's pairs are one recogniser's, named by the file's stem where that tells them apart."""
     stems = [Path(path).stem for path in files]
     systems = dict(zip(stems if len(set(stems)) == len(files) else files, files.values(), strict=True))
-    analyses = {}
-    for name, pairs in systems.items():
-        analyses[name] = analyze_pairs(pairs, finder)
-        if not analyses[name].reference_words:
-            raise PidaError(f"{name}: the references hold no words, so there is no WER; check the reference column")
+    analyses = {name: analyze_pairs(pairs, finder, name) for name, pairs in systems.items()}
     cost = estimate_cost(systems, finder.language)
     return Findings(Analysis.total(analyses.values()), analyses, cost, finder.language)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pida_fairseq.analysis.spoken import Matches, Speech, SpokenPair
 from pida_fairseq.languages.phonology import Phonology
+from pida_fairseq.languages.protocol import Language
 
 _MAX_EXTRA_WORDS = 30  # by which what was heard may outgrow the quantity
 
@@ -16,19 +17,25 @@ class ChangedQuantity:
     origin: str  # the file and line
 
 
-def quantities(speech: Speech, phonology: Phonology) -> list[range]:
+def quantities(speech: Speech, language: Language) -> list[range]:
     """Where each stands among the words. It takes in a sign in words before it, and the unit that follows."""
-    words, found = speech.words, []
-    numbers = [place for span, place in zip(speech.spans, speech.places, strict=True) if span.kind != "abbreviation"]
+    words, phonology = speech.words, language.phonology
+    cores = [
+        (span, place)
+        for span, place, form in zip(speech.spans, speech.places, speech.forms, strict=True)
+        if span.kind != "abbreviation" and (span.has_number or not language.meaningful.isdisjoint(form))
+    ]
+    found: list[range] = []
     done = 0
-    for at, place in enumerate(numbers):
+    for at, (span, place) in enumerate(cores):
         start, stop = place.start, place.stop
-        limit = numbers[at + 1].start if at + 1 < len(numbers) else len(words)
-        start -= start > done and _is_numeric(words[start - 1], phonology)
+        limit = cores[at + 1][1].start if at + 1 < len(cores) else len(words)
         while stop < limit and (words[stop] in phonology.unit_words or _is_numeric(words[stop], phonology)):
             stop += 1
-        if found and start == done and _is_numeric(words[start - 1], phonology) and start > numbers[at - 1].stop:
-            start = found.pop().start  # a decimal in words
+        if start > done:
+            start -= words[start - 1] in phonology.sign_words
+        elif found and (not span.has_number or words[start - 1] in phonology.sign_words):
+            start = found.pop().start  # the unit of the number before it, or its decimals
         found.append(range(start, stop))
         done = stop
     return found
@@ -44,6 +51,7 @@ def changed_quantities(spoken: SpokenPair, places: list[range]) -> Iterator[Chan
     if not places or reference.words == hypothesis.words:
         return
     matches = Matches(reference.words, hypothesis.words)
+    changed = []
     for place in places:
         around, opposite = matches.between(place.start, place.stop)
         opposite = opposite[: len(around) + _MAX_EXTRA_WORDS]
@@ -54,14 +62,29 @@ def changed_quantities(spoken: SpokenPair, places: list[range]) -> Iterator[Chan
         if not _is_among(said, hypothesis.words[opposite.start : opposite.stop], phonology):
             extra = place.start - around.start, around.stop - place.stop
             heard = _trimmed(opposite, *extra, hypothesis.words, phonology)
-            yield ChangedQuantity(reference.text(place), hypothesis.text(heard) if heard else "", spoken.pair.origin)
+            changed.append((place, heard))
+    if changed:
+        texts = reference.as_written(spoken.pair.reference), hypothesis.as_written(spoken.pair.hypothesis)
+        for place, heard in changed:
+            said_text, heard_text = _quoted(reference, texts[0], place), _quoted(hypothesis, texts[1], heard)
+            yield ChangedQuantity(said_text, heard_text, spoken.pair.origin)
+
+
+def _quoted(speech: Speech, as_written: list[str], place: range) -> str:
+    """With the whole of a span that it starts in."""
+    if not place:
+        return ""
+    start = min([place.start, *(own.start for _, own in speech.spans_in(place))])
+    return " ".join(filter(None, as_written[start : place.stop]))
 
 
 def _is_among(said: list[str], heard: list[str], phonology: Phonology) -> bool:
     """Whether `heard`, which is otherwise wrong words, holds `said` with no further number word beside it."""
     for at in range(len(heard) - len(said) + 1):
         end = at + len(said)
-        if heard[at:end] == said and phonology.number_words.isdisjoint(heard[max(at - 1, 0) : at] + heard[end:][:1]):
+        # A unit before a number counts for nothing: "năm", year, is also five, and is often added to a date.
+        beside = [word for word in heard[max(at - 1, 0) : at] if word not in phonology.unit_words] + heard[end:][:1]
+        if heard[at:end] == said and phonology.number_words.isdisjoint(beside):
             return True
     return False
 

@@ -34,6 +34,10 @@ class Span:
     kind: Literal["expression", "doubt", "spelled", "abbreviation"]
 
     @property
+    def has_number(self) -> bool:
+        return self.kind in ("doubt", "spelled") or any(isinstance(item, int) for item in self.scripts[0])
+
+    @property
     def has_digits(self) -> bool:
         return self.kind in ("expression", "doubt")
 
@@ -53,13 +57,16 @@ class SpanFinder:
         self.language = language
         self.keys = lru_cache(maxsize=1 << 16)(self._keys)
         self._may_start = lru_cache(maxsize=1 << 16)(self._may_start_expression)
-        self._script = lru_cache(maxsize=1 << 14)(self._parse_script)
+        self._scripts = lru_cache(maxsize=1 << 14)(self._parse_scripts)
         self._abbreviations: dict[str, list[_Abbreviation]] = defaultdict(list)
         for written, spoken in chain(language.abbreviations().items(), readings.items()):
             if keys := self.words(written.split()):
-                scripts = (self._as_written(" ".join(keys)), *map(self._script, spoken))
+                scripts = (self._as_written(" ".join(keys)), *chain.from_iterable(map(self._scripts, spoken)))
                 needs_case = not written.islower() and all(kind(key, language) == "syllable" for key in keys)
                 self._abbreviations[keys[0]].append(_Abbreviation(written, keys, scripts, needs_case))
+        for word in language.phonology.number_words:
+            if len(scripts := self._scripts(word)) > 1:
+                self._abbreviations[word].append(_Abbreviation(word, [word], scripts, needs_case=False))
         self._first_keys = frozenset(self._abbreviations)
 
     def words(self, chunks: Sequence[str]) -> list[str]:
@@ -88,8 +95,9 @@ class SpanFinder:
     def _may_start_expression(self, chunk: str) -> bool:
         return len(chunk) <= _LONGEST_EXPRESSION and (_has_digits(chunk) or self.language.may_start_expression(chunk))
 
-    def _parse_script(self, script: str) -> Script:
-        return tuple(map(_item, self.words(script.split())))
+    def _parse_scripts(self, reading: str) -> tuple[Script, ...]:
+        script = tuple(map(_item, self.words(reading.split())))
+        return (script, *self.language.phonology.rewordings(script))
 
     def _as_written(self, text: str) -> Script:
         """Digits, letters and marks apart, so that `500mg` is `500 mg`."""
@@ -109,7 +117,8 @@ class SpanFinder:
             if found:
                 text = text.removeprefix(found.prefix).removesuffix(found.suffix).strip()
             if found and found.scripts:
-                scripts = (*(self._script(script) for _, script in found.scripts), self._as_written(text))
+                read = (script for _, reading in found.scripts for script in self._scripts(reading))
+                scripts = tuple(dict.fromkeys([*read, self._as_written(text)]))
                 yield Span(starts[at], starts[end], text, scripts, "expression")
             elif _has_digits(words := " ".join(self.words(chunks[at:end]))):
                 scripts = (self._as_written(words), self._as_written(text))

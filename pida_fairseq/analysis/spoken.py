@@ -12,6 +12,7 @@ from pida_fairseq.analysis.align import MAX_WORDS, Alignment, align_words, check
 from pida_fairseq.analysis.number_words import Words, in_words, spellings
 from pida_fairseq.analysis.pairs import Pair
 from pida_fairseq.analysis.spans import Script, Span, SpanFinder
+from pida_fairseq.analysis.words import normalised_words
 from pida_fairseq.errors import PidaError
 from pida_fairseq.languages.protocol import Language
 
@@ -50,14 +51,12 @@ class Speech:
     def has_digits(self, place: range) -> bool:
         return any(span.has_digits for span, _ in self.spans_in(place))
 
-    def text(self, place: range) -> str:
-        """These words, with each span as it was written."""
-        parts: list[str] = []
-        done = place.start
-        for span, own in self.spans_in(place):
-            parts += [*self.words[done : own.start], span.text]
-            done = own.stop
-        return " ".join([*parts, *self.words[done : place.stop]])
+    def as_written(self, text: str) -> list[str]:
+        """For each of `words`, how the sentence `text` wrote it. A span's text stands for its first word alone."""
+        written = normalised_words(text)
+        for span, form in zip(reversed(self.spans), reversed(self.forms), strict=True):
+            written[span.start : span.end] = [span.text, *[""] * len(form)][: len(form)]
+        return written
 
 
 class Matches:

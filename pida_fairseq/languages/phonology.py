@@ -11,8 +11,9 @@ class Phonology(Protocol):
     """A *native* word is one whose kind is "syllable". Words come in lower case, without punctuation."""
 
     alphabet: frozenset[str]  # the letters of native words
-    number_words: frozenset[str]  # as keys, like the next three
+    number_words: frozenset[str]  # as keys, like the next four
     number_homonyms: frozenset[str]  # the number words that usually mean something else
+    sign_words: frozenset[str]  # minus, and the decimal point
     unit_words: frozenset[str]
     negators: frozenset[str]
     sounds: Mapping[str, Sequence[str]]  # each kind of sound that gets a heat map, with alike ones side by side
@@ -23,6 +24,9 @@ class Phonology(Protocol):
 
     def number_value(self, keys: Sequence[str]) -> int | None:
         """The whole number that these words spell, however a speaker says it; None if they spell none, or several."""
+
+    def rewordings(self, script: Sequence[str | int]) -> Iterable[tuple[str | int, ...]]:
+        """Other right ways to say a reading, which is given as keys and whole numbers."""
 
     def distance(self, said: str, heard: str) -> float | None:
         """How far apart two native words sound, from 0 to 1; None for any other words."""

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from pida_fairseq.vietnamese import articulation, confusions, number_values
+from pida_fairseq.vietnamese import articulation, confusions, number_values, rewordings
 from pida_fairseq.vietnamese.frequency import zipf_frequencies
 from pida_fairseq.vietnamese.meaning import NEGATORS, NUMBER_WORDS, UNITS
 from pida_fairseq.vietnamese.syllable import STOPS, TONE_MARKS, Syllable, compose, legal_syllables, parse
@@ -16,12 +16,14 @@ class VietnamesePhonology:
     alphabet = frozenset([*"bcdđghklmnpqrstvx", *_VOWEL_LETTERS])
     number_words = NUMBER_WORDS
     number_homonyms = number_values.HOMONYMS
+    sign_words = frozenset({"âm", "phẩy"})
     unit_words = UNITS | {"năm"}
     negators = NEGATORS
     sounds: Mapping[str, Sequence[str]] = confusions.SOUNDS
     word_parts = len(Syllable._fields)
 
     number_value = staticmethod(number_values.number_value)
+    rewordings = staticmethod(rewordings.rewordings)
     distance = staticmethod(confusions.distance)
     bare_letters = staticmethod(confusions.bare_letters)
     classify = staticmethod(confusions.classify)
