@@ -1,4 +1,8 @@
-"""Abbreviations that have one meaning, and how they are said. The list is model-written."""
+"""Abbreviations that have one meaning, and how they are said. The list is model-written.
+
+A line of the list holds the ways to write one abbreviation, with | between, and then its spoken forms, after tabs.
+Left out for having two senses: HA, TP, BV, ĐH, NST, THA, TCN, HĐH, bn, dc, hok, and Ko alone, which is also a name.
+"""
 
 from collections.abc import Mapping, Sequence
 from functools import cache

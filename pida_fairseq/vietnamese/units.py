@@ -62,12 +62,12 @@ MEASURES = frozenset(
 )
 # What is counted in whole numbers.
 COUNTED = frozenset(
-    """người bệnh ca trẻ con cái chiếc trường học sinh nhân công hộ mẫu bản phụ nam nữ dân du khách binh lính tế
+    """người bệnh bác ca trẻ con cái chiếc trường học sinh nhân công hộ mẫu bản phụ nam nữ dân du khách binh lính tế
     thành quả căn ngôi cuốn việc loài cặp câu""".split()
 )
 SCALES = frozenset(("nghìn", "ngàn", "triệu", "tỷ", "tỉ"))
 # Safe only after a slash: 1980s is no time span.
-_DIVISORS = UNITS | _table("s = giây; s2 = giây bình phương; min ph = phút")
+_DIVISORS = UNITS | _table("s = giây; s2 = giây bình phương; min ph = phút; 24h = 24 giờ")
 _DIVISORS |= {word: [(1.0, word)] for word in MEASURES | {"người", "ca", "con", "chiếc", "thùng", "đêm"}}
 _RATES = _table("l/p l/ph = lần trên phút; ck/p ck/ph = chu kỳ trên phút")
 SIGNS = _table(
@@ -96,7 +96,7 @@ def unit_names(symbol: str) -> Choices:
 
 def per(divisor: str) -> Choices:
     """How a slash and the unit after it are said."""
-    return then("trên", _DIVISORS.get(divisor, [])[:1])
+    return [(1.0, f"trên {_DIVISORS[divisor][0][1]}")] if divisor in _DIVISORS else []
 
 
 def rate_names(symbol: str) -> Choices:

@@ -18,7 +18,7 @@ from pida_fairseq.vietnamese.units import (
     unit_names,
 )
 
-AMOUNT = re.compile(rf"({digits.NUMBER})[- ]?((?:[^\W\d]|[%‰°$€£₫/])(?:[^\d ]|(?<=[ms])[23]|(?<=[Hh])2)*)?")
+AMOUNT = re.compile(rf"({digits.NUMBER})[- ]?((?:[^\W\d]|[%‰°$€£₫/])(?:[^\d ]|(?<=[ms])[23]|(?<=[Hh])2|(?<=/)24)*)?")
 _HEIGHT = re.compile("([12])m([1-9][0-9]?|0[1-9])")
 # 1.250 of these is no dose or laboratory value with three decimals.
 _COARSE = frozenset("m km km2 m2 m3 ha ft feet foot kg đ ₫ $ € £ USD usd VND VNĐ EUR IU UI kcal MW lb".split())

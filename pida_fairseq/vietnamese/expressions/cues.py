@@ -38,7 +38,7 @@ _BEFORE = _by_word(
     series="kỷ kỉ khóa khoá chương hội dây",
     label="""đoạn độ loại type typ típ tuýp týp nhóm lô phần cấp hạng bậc điều mục lần chiến kỳ kì pha lớp tập khu
     lục tố""",
-    numbered="số bảng hình hệ tuyến trang phòng",
+    numbered="số bảng hình hệ tuyến trang phòng tư định luật quyết",
     ray="tia chụp phim",
     route="tiêm truyền đường",
     pole="cực rh ion gram tích",
@@ -89,7 +89,7 @@ TOPICS = _by_phrase(
     other="thời_điểm địa_điểm đặc_điểm quan_điểm",
 )
 # Only these texts have more than one sense, so only for them are topics looked up.
-needs_topics = re.compile(r"[-/:+'IVXivx(]|[0-9] ?[gkKpwW]$|[0-9]m[0-9]|[0-9] [0-9]").search
+needs_topics = re.compile(r"[-+/].|.[-+/]|[:'IVXivx(]|[0-9] ?[gkKpwW]$|[0-9]m[0-9]|[0-9] [0-9]").search
 
 
 def as_before(core: str, role: str, suffix: str) -> str:

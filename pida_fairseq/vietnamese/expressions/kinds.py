@@ -25,6 +25,8 @@ from pida_fairseq.vietnamese.expressions import (
 from pida_fairseq.vietnamese.expressions.context import Context
 from pida_fairseq.vietnamese.syllable import parse
 
+# Most expressions are this simple, and need not be offered to every kind.
+_ONLY_AN_AMOUNT = re.compile("(?:0|[1-9][0-9]*)(?:,[0-9]+)?(?: ?%| ?[kcm][mgl])?")
 # A word segmenter's "thứ_4", or a missing space.
 _AFTER_A_WORD = re.compile(r"([^\W\d_]+(?:_[^\W\d_]+)*)_?([0-9].*)")
 _WITHOUT_DIGITS = (signs.result, roman.read, amounts.unit, signs.lone)
@@ -63,6 +65,8 @@ def _without_digits(text: str, context: Context) -> Choices | None:
 
 
 def _with_digits(text: str, context: Context) -> Choices:
+    if _ONLY_AN_AMOUNT.fullmatch(text):
+        return amounts.read(text, context) or []
     if text[0].isdigit() or telephone.read(text, context):
         return _unsigned(text.replace("_", " "), context)
     if signed := signs.leading(text, context):

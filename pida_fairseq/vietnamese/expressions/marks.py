@@ -32,7 +32,7 @@ def link_at(chunks: Sequence[str], at: int) -> Expression | None:
     if previous.suffix or mark.prefix:
         return None
     if mark.core in signs.POLES and previous.core.lower() in signs.BLOOD_GROUPS and following.role != "number":
-        is_blood = "blood" in context_of(chunks, at, at + 1, mark.core).topics
+        is_blood = "blood" in context_of(chunks, at, at + 1, previous.core + mark.core).topics
         return Expression(1, "", mark.suffix, signs.POLES[mark.core] if is_blood else [])
     if mark.suffix or following.prefix:
         return None

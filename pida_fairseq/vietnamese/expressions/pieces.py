@@ -28,10 +28,10 @@ _ENTITIES = {
 }
 _POWER = re.compile(r"(?<![^\W\d])(?=[⁰¹²³⁴-⁹⁺⁻])")
 _ONE_SPELLING = str.maketrans(dict.fromkeys("‐‑‒–—−", "-") | dict.fromkeys("’′", "'") | {"⩽": "≤", "⩾": "≥"})
-_SIGN = re.compile(r"[\d<>=+±~≈≤≥×÷%‰°$£¥₠-₿/&#^℃℉′↑↓→½¼¾⅐-⅞²³¹⁰-⁹₀-₉Ⅰ-ⅿ＋＜＞％＝]|[-–—−]\W*$|^\W*[Xx][-_–]|v\.v")
+_SIGN = re.compile(r"[\d<>=+±~≈≤≥×÷%‰°$£¥₠-₿/&#^↑↓→⩽⩾]|[-‐-—−]\W*$|^\W*[Xx][-_–]|v\.v")
 _ROMAN = re.compile(r"(?:[IVX]+[ABCabc]?|[ivx]+[abc]?)(?:[-–](?:[IVX]+[ABCabc]?|[ivx]+[abc]?))?")
 _PUNCTUATION = "()[]{}\"'“”‘’«».,;:!?…"
-_STARTERS = frozenset((*UNITS, "mM", "µg", "µl", "µL", "µm", "µM", "µmol", "ºC", "ºF", HYPHEN, "Rh", "rh"))
+_STARTERS = frozenset((*UNITS, "mM", "μM", HYPHEN, "Rh", "rh"))
 _STARTERS |= {symbol[:-1] for symbol in CURRENCIES if len(symbol) > 2 and symbol.endswith("$")}
 _CONTINUING = SCALES | {"x", "C", "c", "F", "f", "Hg", "hg"}
 
@@ -57,13 +57,13 @@ def may_start_expression(chunk: str) -> bool:
     if len(chunk) > MAX_CHARACTERS:
         return any(map(str.isnumeric, chunk))
     word = chunk.strip(_PUNCTUATION)
+    if "&" in chunk or not unicodedata.is_normalized("NFKC", word):
+        word = PIECES[chunk].core
     if word in _STARTERS:
         return True
     if word.isalpha():
         return word[0] in "IVXivx" and bool(_ROMAN.fullmatch(word))
-    if "&" in chunk:
-        word = PIECES[chunk].core
-    return bool(_SIGN.search(word) or _ROMAN.fullmatch(word)) or word in _STARTERS or chunk == "("
+    return bool(_SIGN.search(word) or _ROMAN.fullmatch(word)) or chunk == "("
 
 
 def _one_spelling(text: str) -> str:

@@ -22,6 +22,8 @@ def read(text: str, context: Context) -> Choices | None:
         return _whole_numbers(left, right, context)
     if left in ratios.FRACTIONS and right.partition(" ")[0] in ratios.FRACTIONS and context.before != "day":
         return then(ratios.read(left, context._replace(before="word")) or [], TO, ratios.read(right, context) or [])
+    if left in ("1/2", "1/3", "1/4") and right in ("1", "2") and context.after == "measure":
+        return then(ratios.fraction(left[0], left[2]), TO, right)
     if _DATED.fullmatch(left) and _DATED.fullmatch(right):
         return _dates(left, right, context)
     clock = context._replace(before="clock") if context.before == "since" and ":" in text else context
@@ -64,7 +66,7 @@ def _dates(left: str, right: str, context: Context) -> Choices:
     has_day = right.count("/") == 1 + has_year
     if not has_year and context.before not in ("day", "first_days"):
         return []
-    sense = context._replace(before="day" if has_day else "word", after="word")
+    sense = context._replace(before="day" if has_day else "since", after="word")
     end = dates.read(right, sense) or []
     if "/" in left:
         start_has_day = left.count("/") == 2 or len(left.partition("/")[2]) < 4

@@ -123,7 +123,9 @@ def _is_money(parts: list[str]) -> bool:
 
 def _link(tail: str, core: str, beyond: Piece) -> Step | None:
     if core in _BETWEEN_NUMBERS and (core != "x" or _ends_in_number(tail)):
-        is_linked = _STARTS_A_NUMBER.match(beyond.core) or (core == HYPHEN and beyond.role in ("word", "unit"))
+        is_linked = _STARTS_A_NUMBER.match(beyond.core.lstrip("-")) or (
+            core == HYPHEN and beyond.role in ("word", "unit")
+        )
         if is_linked:
             return 2, core.strip("@") + beyond.core
     if core == "/" and is_divisor(beyond.core):
