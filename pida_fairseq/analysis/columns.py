@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from pida_fairseq.corpora.quoting import QUOTED, unquote
 from pida_fairseq.errors import PidaError
 from pida_fairseq.files import FilePath, read_text
 
 _DELIMITERS = {"\t": "tab", ",": "comma", ";": "semicolon", "|": "bar"}
 _TITLE_LINES = 20
-_QUOTED = re.compile(r'"[^"]*(?:""[^"]*)*"')
 
 
 def read_columns(path: FilePath, required: Sequence[str], optional: Sequence[str] = ()) -> list[dict[str, str]]:
@@ -31,7 +31,7 @@ def numbered_rows(
         if names.count(name) > 1:
             raise PidaError(f"{path}, line {header_line}: two columns are named {name}; rename one")
     # In a TSV a quote is text, or one sentence that opens a quotation would swallow the rows after it.
-    is_tsv = delimiter == "\t" and not any(_QUOTED.fullmatch(field) for field in header)
+    is_tsv = delimiter == "\t" and not any(QUOTED.fullmatch(field) for field in header)
     reader = csv.reader(
         lines, delimiter=delimiter, quoting=csv.QUOTE_NONE if is_tsv else csv.QUOTE_MINIMAL, strict=True
     )
@@ -66,8 +66,3 @@ def _find_header(lines: Iterator[str], required: Sequence[str], path: FilePath) 
     raise PidaError(
         f"{path} has no header that names the columns {' and '.join(required)}; add one, with tabs or commas between"
     )
-
-
-def unquote(field: str) -> str:
-    """A spreadsheet wraps a field that holds quotes, and doubles them."""
-    return field[1:-1].replace('""', '"') if '""' in field and _QUOTED.fullmatch(field) else field

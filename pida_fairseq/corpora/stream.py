@@ -1,53 +1,94 @@
-"""Corrupt a file of any size in bounded memory."""
+"""Corrupt a corpus of any size in bounded memory."""
 
-import re
+import codecs
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing
+from itertools import chain
 
+from pida_fairseq.corpora import formats
+from pida_fairseq.corpora.csv_rows import csv_jobs
+from pida_fairseq.corpora.fields import Source
+from pida_fairseq.corpora.job import Job, Result, RowNoise
+from pida_fairseq.corpora.json_lines import json_jobs
+from pida_fairseq.corpora.lines import line_jobs
+from pida_fairseq.corpora.workers import run_jobs
 from pida_fairseq.errors import PidaError
-from pida_fairseq.files import FilePath, name_of, open_output, read_blocks
-from pida_fairseq.files.reading import refuse_bare_carriage_returns
+from pida_fairseq.files import FilePath, name_of, open_output
+from pida_fairseq.files.reading import open_blocks, refuse_bare_carriage_returns
 from pida_fairseq.languages.registry import load_language
-from pida_fairseq.noise.channel import check_integer
-from pida_fairseq.noise.text import Noise
-
-_SAMPLE_LINES = 100
 
 
-def augment_file(noise: Noise, source: FilePath, target: FilePath, epoch: int, first_id: int, column: int) -> None:
-    """Change one column of every line, and no other byte. `-` is standard input or output."""
-    check_integer("--first-id", first_id, 0, 1 << 62)
-    check_integer("--column", column, 1, 10_000)
-    short_line = re.compile(rb"^(?=.*\S)(?!(?:[^\t\n]*\t){%d})" % (column - 1), re.MULTILINE)
-    lines = 0
-    with open_output(target) as output:
-        for block in _with_progress(read_blocks(source), noise.signature):
-            if column > 1 and (found := short_line.search(block)):
-                line = lines + block.count(b"\n", 0, found.start()) + 1
-                raise PidaError(f"{name_of(source)}, line {line}: there is no column {column}; tabs separate columns")
-            if not lines:
-                _check_start(block.decode(), source, column)
-            output.write(noise.corrupt_lines(block, epoch, first_id + lines, column))
-            lines += block.count(b"\n")
+def augment_file(
+    noise: RowNoise,
+    path: FilePath,
+    output: FilePath,
+    column: str | None = None,
+    format: str | None = None,
+    workers: int = 1,
+) -> None:
+    """Change the source field of every row, and nothing else.
+
+    Args:
+        noise: The noise, with its epoch and the first row's id.
+        path: The corpus; `-` is standard input.
+        output: The file to write, in the corpus's format; `-` is standard output.
+        column: The source's number, from 1, or its name. By default, the one field in the source language.
+        format: One of `formats.FORMATS`. By default the name tells, or else the first lines.
+        workers: How many processes share the work. The output does not depend on it.
+    """
+    source = Source(name_of(path), column, load_language())
+    with open_output(output) as stream, ExitStack() as stack:
+
+        def run(jobs: Iterable[Job[Result]]) -> Iterator[Result]:
+            results = stack.enter_context(closing(run_jobs(jobs, noise, workers)))
+            return _with_progress(results, noise.noise.signature, stack) if sys.stderr.isatty() else results
+
+        if (format or formats.format_by_name(path)) == "parquet":
+            from pida_fairseq.corpora.parquet import rewrite_parquet
+
+            formats.refuse_misleading_name(output, path, "parquet")
+            if stream.isatty():
+                raise PidaError("Parquet cannot be shown on a terminal; name a file with -o")
+            rewrite_parquet(path, stream, source, run)
+            return
+        blocks = stack.enter_context(open_blocks(path))
+        first = next(blocks, b"")
+        text = first.removeprefix(codecs.BOM_UTF8)
+        jobs = _text_jobs(chain([text], blocks), text.decode(), source, path, output, format)
+        mark = first[: len(first) - len(text)]
+        for result in run(jobs):
+            stream.write(mark + result)
+            mark = b""
 
 
-def _check_start(text: str, source: FilePath, column: int) -> None:
-    refuse_bare_carriage_returns(text, source)
-    rows = [line.split("\t") for line in text.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]]
-    sample = [cell for row in rows for cell in row[column - 1 : column]]
-    load_language().refuse_other_prose(
-        sample, f"column {column} of {name_of(source)}", "give the Vietnamese side, or its --column"
-    )
+def _text_jobs(
+    blocks: Iterable[bytes], start: str, source: Source, path: FilePath, output: FilePath, given: str | None
+) -> Iterable[Job[bytes]]:
+    refuse_bare_carriage_returns(start, path)
+    format = given or formats.format_by_name(path) or "text"
+    if not start:
+        return [_nothing]
+    if format in ("text", "tsv"):
+        formats.refuse_subtitles(start, source)
+        format = given or formats.format_by_content(start, source, format, output)
+    formats.refuse_misleading_name(output, path, format)
+    if format == "jsonl":
+        return json_jobs(blocks, start, source)
+    if format == "csv" or formats.is_quoted_tsv(start):
+        return csv_jobs(blocks, start, source, is_tsv=format != "csv")
+    return line_jobs(blocks, start, source, is_table=format == "tsv")
 
 
-def _with_progress(blocks: Iterator[bytes], signature: str) -> Iterator[bytes]:
-    if not sys.stderr.isatty():
-        yield from blocks
-        return
+def _nothing(noise: RowNoise) -> bytes:
+    return b""
+
+
+def _with_progress(results: Iterator[Result], signature: str, stack: ExitStack) -> Iterator[Result]:
     from tqdm import tqdm
 
     print(signature, file=sys.stderr)
-    with tqdm(unit=" lines", unit_scale=True, delay=1) as progress:
-        for block in blocks:
-            yield block
-            progress.update(block.count(b"\n"))
+    progress = stack.enter_context(tqdm(unit=" lines", unit_scale=True, delay=1))
+    for result in results:
+        yield result
+        progress.update(len(result) if isinstance(result, list) else result.count(b"\n"))  # type: ignore[attr-defined]
