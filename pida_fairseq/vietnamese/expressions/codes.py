@@ -11,12 +11,15 @@ from pida_fairseq.vietnamese.units import UNITS, UNREAD_UNITS
 # Two numbers with only a dash between would run into each other.
 _CODE = re.compile(r"(?:[^\W\d_]|[0-9]|(?<![0-9])-(?=\w)|-(?=[^\W\d_])|(?<=[0-9])\.(?=[0-9]))+")
 _PART = re.compile(rf"({digits.NUMBER})|([^\W\d_]+)")
+_SUBTRACTION = re.compile("[a-z]-[0-9]|[0-9]+-[a-z]")
 _MAX_PARTS = 8
 
 
 def read(text: str, context: Context) -> Choices | None:
     if not _CODE.fullmatch(text) or text[0] == "-":
         return None
+    if _SUBTRACTION.fullmatch(text):
+        return []
     found = _PART.findall(text)
     if len(found) > _MAX_PARTS or (text[0].isdigit() and _may_be_a_unit(found[1:], text)):
         return []

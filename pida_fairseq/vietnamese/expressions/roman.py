@@ -63,8 +63,9 @@ def _numeral(text: str, context: Context) -> Choices | None:
     if text in ("IV", "iv") and (is_given or before in ("route", "unit")):
         return [(0.7, "i vê"), (0.3, "ai vi")]
     said = then(_ORDINALS.get(value, str(value)) if before == "ordinal" else str(value), " ".join(stage))
-    if before in _NUMBERING and not (context.after == "number" and text == "x"):
-        return [] if numeral == "X" and before == "label" else said  # "nhóm X" is any group
+    if before in _NUMBERING:
+        is_a_variable = (text == "X" and before == "label") or (text in ("i", "v", "x") and before != "series")
+        return [] if is_a_variable else said  # "nhóm X", "phần tử thứ i"
     if numeral not in _ALSO_LETTERS:
         return said
     if stage:

@@ -22,7 +22,9 @@ def read(text: str, context: Context) -> Choices | None:
         is_one_number = groups[1][0] == "0" or (groups[-1].endswith("00") and context.before not in _NUMBERED)
         if is_one_number or (len(groups) > 2 and len(groups[0]) < 3):
             return amounts.read("".join(groups) + found[2], context._replace(before="word", after="counted")) or []
-    if (found := _DECIMAL.fullmatch(text)) and (found[3] or found[2][0] == "0" or context.after == "measure"):
+    if (found := _DECIMAL.fullmatch(text)) and (
+        found[3] or (found[2][0] == "0" and int(found[2])) or context.after == "measure"
+    ):
         return amounts.read(f"0{found[1]}{found[2]}{found[3] or ''}", context) or []
     if (found := _MIXED.fullmatch(text)) and context.before not in _NUMBERED[:-1]:
         integer, fraction, symbol = found.groups()

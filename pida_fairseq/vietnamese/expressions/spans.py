@@ -101,7 +101,7 @@ def _after_amount(parts: list[str], last: Piece, piece: Piece, beyond: Piece) ->
         # A currency before a number belongs to that number, and "L 4" is a vertebra.
         opens_next = beyond.role == "number" and (core in CURRENCIES or (len(core) == 1 and core.isupper()))
         return None if opens_next else (1, " " + core)
-    if piece.role == "number" and (tail in CURRENCIES or tail[-1] in "-/"):
+    if piece.role == "number" and (tail in CURRENCIES or tail[-1] in "-/$€£"):
         return 1, core
     if tail[-1] == "°" and core in ("C", "c", "F", "f"):
         return 1, core
@@ -123,10 +123,8 @@ def _is_money(parts: list[str]) -> bool:
 
 def _link(tail: str, core: str, beyond: Piece) -> Step | None:
     if core in _BETWEEN_NUMBERS and (core != "x" or _ends_in_number(tail)):
-        is_linked = _STARTS_A_NUMBER.match(beyond.core.lstrip("-")) or (
-            core == HYPHEN and beyond.role in ("word", "unit")
-        )
-        if is_linked:
+        is_number = _STARTS_A_NUMBER.match(beyond.core.lstrip("-")) or beyond.core in ("$", "€", "£")
+        if is_number or (core == HYPHEN and beyond.role in ("word", "unit")):
             return 2, core.strip("@") + beyond.core
     if core == "/" and is_divisor(beyond.core):
         return 2, "/" + beyond.core
