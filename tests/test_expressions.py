@@ -73,6 +73,7 @@ mạch 90 l/p → mạch chín mươi lần trên phút
 thở oxy 3 l/p → thở oxy ba lít trên phút
 thai 36w5d → thai ba mươi sáu tuần năm ngày
 2 viên x 3 lần/ngày → hai viên nhân ba lần trên ngày
+2 g cao khô của cây / kg → hai gam cao khô của cây trên ki lô gam
 1/2-1 viên → một phần hai đến một viên
 2 ½ viên → hai viên rưỡi
 tốn $3 triệu. → tốn ba triệu đô la.

@@ -24,7 +24,6 @@ _HEIGHT = re.compile("([12])m([1-9][0-9]?|0[1-9])")
 _COARSE = frozenset("m km km2 m2 m3 ha ft feet foot kg đ ₫ $ € £ USD usd VND VNĐ EUR IU UI kcal MW lb".split())
 _NEVER_THOUSANDS = ("%", "mmol", "mEq", "meq")
 _ONE_GROUP = re.compile("[1-9][0-9]{0,2}[.,][0-9]{3}")
-_ORDINALS = {"1": "nhất", "4": "tư"}
 _LONGEST_QUANTITY = 8
 
 
@@ -69,14 +68,14 @@ def bare(number: str, context: Context) -> Choices:
 
 def _small(number: str, context: Context) -> Choices:
     before, plain = context.before, str(int(number))
-    if before == "ordinal" and plain in _ORDINALS:
-        return [(1.0, _ORDINALS[plain])]
+    if before == "ordinal":
+        return [(1.0, digits.ordinal(int(number)))]
     if (
         before == "month" and plain == "4" and context.after not in ("measure", "hour", "minute")
     ):  # not "mỗi tháng 4 lần"
         return [(1.0, "tư")]
     is_quantity = context.counts or (context.after == "word" and before not in ("name", "numbered"))
-    if is_quantity or before in ("day", "first_days", "month", "ordinal", "quarter", "clock"):
+    if is_quantity or before in ("day", "first_days", "month", "quarter", "clock"):
         return [(1.0, plain)]  # forms write "02 viên"
     if int(number) in LIKE_A_GUESS and context.after in ("edge", "unknown"):
         return [(0.78, number), (0.22, " ".join(number))]

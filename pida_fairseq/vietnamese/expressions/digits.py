@@ -4,7 +4,6 @@ import re
 
 from pida_fairseq.expression import Choices
 from pida_fairseq.vietnamese.cardinals import MAX_DIGITS
-from pida_fairseq.vietnamese.choices import then
 
 NUMBER = r"[0-9]+(?:[.,][0-9]+)*"
 YEAR = "1[0-9]{3}|20[0-9]{2}"
@@ -25,6 +24,11 @@ def whole(digits: str) -> Choices:
     return one_by_one(digits) if digits[0] == "0" or len(digits) > MAX_DIGITS else [(1.0, digits)]
 
 
+def ordinal(place: int) -> str:
+    """What follows "thứ"."""
+    return {1: "nhất", 4: "tư"}.get(place, str(place))
+
+
 def year(digits: str) -> Choices:
     if not is_year(digits) or digits.endswith("000"):
         return whole(digits)
@@ -34,10 +38,10 @@ def year(digits: str) -> Choices:
     return scripts
 
 
-def _decimals(digits: str) -> Choices:
-    if digits[0] == "0" or not 1 < len(digits) <= 3:
-        return one_by_one(digits)
-    return [(0.6, digits), (0.4, " ".join(digits))]
+def _decimal(integer: str, point: str, decimals: str) -> Choices:
+    is_also_a_number = decimals[0] != "0" and 1 < len(decimals) <= 3
+    endings = [(0.6, decimals), (0.4, " ".join(decimals))] if is_also_a_number else one_by_one(decimals)
+    return [(weight * share, f"{integer} {name} {end}") for weight, name in _POINTS[point] for share, end in endings]
 
 
 def number(text: str, *, precise: bool = False, countable: bool = False) -> Choices:
@@ -56,9 +60,9 @@ def number(text: str, *, precise: bool = False, countable: bool = False) -> Choi
         may_be_decimal = separator == "," or (precise and not integer.endswith("00"))
         if (is_open and may_be_decimal) or len(digits) > MAX_DIGITS:
             return []
-        return then(digits, _POINTS[point], _decimals(decimals)) if point else [(1.0, digits)]
+        return _decimal(digits, point, decimals) if point else [(1.0, digits)]
     if (decimal := _DECIMAL.fullmatch(text)) and len(decimal[1]) <= MAX_DIGITS:
-        return then(decimal[1], _POINTS[decimal[2]], _decimals(decimal[3]))
+        return _decimal(*decimal.groups())
     return []
 
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 from pida_fairseq.vietnamese.expressions import cues
 from pida_fairseq.vietnamese.units import CURRENCIES, SCALES, UNITS, UNREAD_UNITS, is_divisor
@@ -114,3 +115,8 @@ class _Pieces(dict[str, Piece]):
 
 PIECES = _Pieces()
 NOTHING = PIECES[""]
+
+
+def piece_at(chunks: Sequence[str], at: int) -> Piece:
+    """The piece of `chunks[at]`; an empty one beyond either end of the sentence."""
+    return PIECES[chunks[at]] if 0 <= at < len(chunks) else NOTHING

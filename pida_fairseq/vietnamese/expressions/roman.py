@@ -19,7 +19,6 @@ _ALSO_WORDS = frozenset(("vi", "xi"))
 _LAST_STAGE = 4
 _NUMBERING = ("ordinal", "quarter", "series", "label")
 _X = [(0.8, "ích"), (0.2, "ích xì")]
-_ORDINALS = {1: "nhất", 4: "tư"}
 
 
 def is_numeral(text: str) -> bool:
@@ -62,7 +61,7 @@ def _numeral(text: str, context: Context) -> Choices | None:
     is_given = context.is_about("dose") and not context.is_about("numerals") and before not in _NUMBERING
     if text in ("IV", "iv") and (is_given or before in ("route", "unit")):
         return [(0.7, "i vê"), (0.3, "ai vi")]
-    said = then(_ORDINALS.get(value, str(value)) if before == "ordinal" else str(value), " ".join(stage))
+    said = then(digits.ordinal(value) if before == "ordinal" else str(value), " ".join(stage))
     if before in _NUMBERING:
         is_a_variable = (text == "X" and before == "label") or (text in ("i", "v", "x") and before != "series")
         return [] if is_a_variable else said  # "nhóm X", "phần tử thứ i"

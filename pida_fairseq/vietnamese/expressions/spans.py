@@ -7,7 +7,7 @@ joined too, so that they are read together or not at all.
 import re
 from collections.abc import Sequence
 
-from pida_fairseq.vietnamese.expressions.pieces import HYPHEN, NOTHING, PIECES, Piece
+from pida_fairseq.vietnamese.expressions.pieces import HYPHEN, NOTHING, PIECES, Piece, piece_at
 from pida_fairseq.vietnamese.expressions.roman import is_numeral
 from pida_fairseq.vietnamese.units import CURRENCIES, LENGTHS, MEASURES, SCALES, is_divisor
 
@@ -40,17 +40,13 @@ def span_at(chunks: Sequence[str], at: int) -> tuple[int, str, str]:
     return end, text, last.suffix
 
 
-def _piece(chunks: Sequence[str], at: int) -> Piece:
-    return PIECES[chunks[at]] if at < len(chunks) else NOTHING
-
-
 def _step(chunks: Sequence[str], at: int, parts: list[str], last: Piece) -> Step | None:
     """How the expression, so far `parts` and last taken from the piece `last`, goes on at `chunks[at]`."""
     piece, tail = PIECES[chunks[at]], parts[-1]
     if not piece.may_continue or not tail:
         return None
     if not last.suffix and not piece.prefix and piece.core:
-        beyond = NOTHING if piece.suffix else _piece(chunks, at + 1)
+        beyond = NOTHING if piece.suffix else piece_at(chunks, at + 1)
         beyond = NOTHING if beyond.prefix else beyond
         if tail[-1].isdigit() or last.role in ("number", "unit"):
             step = _after_amount(parts, last, piece, beyond)
@@ -149,7 +145,7 @@ def _next_number(chunks: Sequence[str], at: int, tail: str, between: str) -> Ste
         return place - at + 1, (":" if place > at else ": ") + piece.core
     if between and len(number[1]) > 1 and number[1][0] != "0" and _COMPLETE.search(tail[-20:]):
         is_month_and_year = len(number[1]) == 4 and len(tail) <= 2
-        may_be_a_decimal = between == "," and len(tail) <= 3 and _piece(chunks, place + 1).role == "unit"
+        may_be_a_decimal = between == "," and len(tail) <= 3 and piece_at(chunks, place + 1).role == "unit"
         if not is_month_and_year and not may_be_a_decimal:
             return None
     return place - at + 1, f"{between} {piece.core}"
