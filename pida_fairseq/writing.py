@@ -6,6 +6,8 @@ from typing import Literal
 
 # A "syllable" is a word of the language itself, which a table can hold.
 Kind = Literal["syllable", "number", "foreign", "symbol"]
+# How a recogniser misses a name: letter by letter, as words of its language, nearly right, or in pieces.
+Manner = Literal["spelled", "respelled", "near", "split"]
 
 # Unicode calls these punctuation, but they are spoken or carry meaning.
 _SPOKEN_MARKS = "%‰#&@"
@@ -14,6 +16,12 @@ _LEADING_ENTITY = re.compile(_ENTITY)
 _TRAILING_ENTITY = re.compile(_ENTITY + "$")
 _SIGNED_NUMBER = re.compile(r"[-–.,]\d")
 _JOINER = re.compile(r"([-–/_,.;:…]+)")
+_INVISIBLE = re.compile("[\u00ad\u034f\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff]")
+
+
+def visible(text: str) -> str:
+    """Without soft hyphens, zero-width characters and marks of direction."""
+    return _INVISIBLE.sub("", text)
 
 
 def fold(text: str) -> str:

@@ -19,7 +19,7 @@ from pida_fairseq.evaluation import comet
 from pida_fairseq.evaluation.models import PretrainedFiles
 from pida_fairseq.files import read_lines, write_text
 from pida_fairseq.neighbours.xphonebert_settings import Settings
-from pida_fairseq.noise.channel import check_integer, check_sampling
+from pida_fairseq.noise.checks import check_integer, check_sampling
 
 
 def model_name(text: str) -> str:

@@ -24,7 +24,7 @@ TINY = (
 TRANSFORMER = ["--arch", "transformer", *TINY]
 MBART = ["--arch", "mbart_large", *TINY, "--encoder-normalize-before", "--decoder-normalize-before"]
 LSTM = "--arch lstm --encoder-embed-dim 8 --decoder-embed-dim 8 --decoder-out-embed-dim 8".split()
-# fairseq-fixed drops a last batch whose size is not the required multiple.
+# Under fairseq's own tasks, which ours are compared with, a last batch must have the required multiple.
 RUNNING = "--cpu --num-workers 0 --required-batch-size-multiple 1 --log-format simple".split()
 TRAINING = [*RUNNING, *"--optimizer adam --lr 0.01 --batch-size 24 --max-epoch 2 --no-epoch-checkpoints".split()]
 GENERATION = [*RUNNING, "--beam", "2", "--max-len-b", "6"]
@@ -56,7 +56,7 @@ def write_lines(path, lines):
     return path
 
 
-def binarise(folder, cut, sources=VI, targets=EN, pieces=(), languages=("vi", "en")):
+def binarise(folder, cut, sources=VI, targets=EN, pieces=(), languages=("vi", "en"), options=()):
     """`cut` segments a line. The dictionary holds the pieces of the text and `pieces`; valid is the first 40 lines."""
     folder.mkdir(exist_ok=True)
     counts = Counter(pieces)
@@ -66,7 +66,10 @@ def binarise(folder, cut, sources=VI, targets=EN, pieces=(), languages=("vi", "e
         write_lines(folder / f"train.{language}", lines)
         write_lines(folder / f"valid.{language}", lines[: len(SAMPLE_VI)])
     write_lines(folder / "dict.txt", (f"{piece} 1" for piece in sorted(counts)))
-    options = "--trainpref train --validpref valid --srcdict dict.txt --joined-dictionary --destdir data".split()
+    options = (
+        *options,
+        *"--trainpref train --validpref valid --srcdict dict.txt --joined-dictionary --destdir data".split(),
+    )
     fairseq("preprocess", "-s", languages[0], "-t", languages[1], *options, folder=folder)
     return folder / "data"
 

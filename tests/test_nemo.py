@@ -37,7 +37,7 @@ def write_pair(folder, name, sources=SOURCES, targets=TARGETS):
 
 def expected(epoch, noise=None, share=0.5, sources=SOURCES, first_id=0):
     noise, ids = noise or Noise(), first_id + np.arange(len(sources))
-    chosen = chosen_sentences(ids, share, noise.channel.seed, epoch)
+    chosen = chosen_sentences(ids, share, noise.settings.seed, epoch)
     return np.where(chosen, noise(sources, epoch, ids), sources).tolist()
 
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from noise_samples import ANY_LINE, PROFILES, SENTENCES, draws, profile_file
 
 from pida_fairseq import Noise, PidaError
-from pida_fairseq.noise import lexicon
+from pida_fairseq.noise.cache import Cache
 
 LOUD = {profile: Noise(profile, rate=0.6) for profile in PROFILES}
 MANY = SENTENCES * 8
@@ -98,14 +98,10 @@ def test_noise_depends_on_id_epoch_and_seed_alone():
     assert len(set(draws(Noise(), SENTENCES[1], 20))) > 10
 
 
-def test_a_full_lexicon_starts_afresh_with_the_same_noise(monkeypatch):
-    expected = Noise()(MANY)
-    monkeypatch.setattr(lexicon, "MAX_BYTES", 50_000)
-    noise = Noise()
-    assert [
-        text for at in range(0, len(MANY), 4) for text in noise(MANY[at : at + 4], 1, range(at, at + 4))
-    ] == expected
-    assert len(noise._lexicon.index) < 100
+def test_a_full_cache_keeps_its_oldest_entries_and_its_size():
+    cache = Cache(str, 100)
+    assert [cache[number] for number in range(1000)] == list(map(str, range(1000)))
+    assert len(cache) <= 100 and set(range(70)) <= cache.keys()
 
 
 def test_threads_share_one_noise():

@@ -2,7 +2,7 @@
 
 import copy
 import io
-import warnings
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,10 +11,11 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from noise_samples import PROFILES, SENTENCES
+from torch.utils._python_dispatch import TorchDispatchMode
 
 from pida_fairseq import Noise, PidaError, TokenNoise
-from pida_fairseq.noise import lexicon, tokens
-from pida_fairseq.noise.arrays import TorchArrays
+from pida_fairseq.noise import batches, tokens
+from pida_fairseq.noise.say import voice
 from pida_fairseq.noise.vocabulary import Vocabulary
 
 UNK, PAD, EOS, TAG = 0, 1, 2, 3
@@ -53,11 +54,21 @@ def padded(rows, left=False, width=0):
     return torch.tensor(rows, dtype=torch.int64)
 
 
+def hear_with_torch(op, spoken):
+    heard = op.tensor_on(spoken.values.device).splice(spoken.values, spoken.runs, spoken.rows * spoken.width)
+    return heard.view(spoken.rows, spoken.width)
+
+
+def spoken_batch(op, clean, rooms=None):
+    said = op.sayer.say(clean.numpy(), list(range(len(clean))), 1, np.ones(len(clean), bool), rooms)
+    return op.sayer.lay_out(said, False, np.arange(len(clean)))
+
+
 @pytest.fixture(params=["numpy", "torch", pytest.param("cuda", marks=needs_cuda)])
 def device(request, monkeypatch):
     """`torch` is the GPU's code, run on the CPU."""
     if request.param == "torch":
-        monkeypatch.setattr(tokens, "arrays_for", TorchArrays)
+        monkeypatch.setattr(TokenNoise, "hear", hear_with_torch)
     return "cuda" if request.param == "cuda" else "cpu"
 
 
@@ -76,9 +87,10 @@ def test_equals_tokenising_the_noisy_text(device, profile, left):
     assert torch.equal(clean, original)
 
 
-def test_batching_padding_and_a_full_lexicon_change_nothing(device, monkeypatch):
+def test_batching_padding_and_full_caches_change_nothing(device, monkeypatch):
     expected = encoded(Noise()(MANY))
-    monkeypatch.setattr(lexicon, "MAX_BYTES", 200_000)
+    monkeypatch.setattr(batches, "_CACHED_WORDS", 50)
+    monkeypatch.setattr(voice, "CACHED_CHUNKS", 50)
     op = renderer(Noise(), max_growth=20)
     for ids in np.array_split(np.random.default_rng(1).permutation(len(MANY)), 40):
         clean = padded(encoded([MANY[at] for at in ids]), width=130).int().to(device)
@@ -109,7 +121,7 @@ def test_a_batch_of_numbers_stays_within_the_stated_multiple(device):
 
 def test_chosen_rows_counts_and_width(device):
     op, clean = renderer(Noise("paper", rate=1), pad_to_multiple_of=8), encoded(["tôi , ở <b> nhà"] * 2)
-    result = op.corrupt(padded(clean).to(device), [0, 1], 1, np.array([False, True]), count=True)
+    result = op.corrupt(padded(clean).to(device), [0, 1], 1, np.array([False, True]))
     assert result.tokens[0, : result.lengths[0]].tolist() == clean[0]
     assert (int(result.misheard_words), int(result.spoken_words), result.tokens.shape[1] % 8) == (3, 3, 0)
 
@@ -130,7 +142,7 @@ def test_arbitrary_batches(rows):
     for name, op in ARBITRARY.items():
         with pytest.MonkeyPatch.context() as patch:
             if name == "torch":
-                patch.setattr(tokens, "arrays_for", TorchArrays)
+                patch.setattr(TokenNoise, "hear", hear_with_torch)
             outputs.append(op(padded(rows), range(len(rows)), 1)[0].tolist())
     assert outputs[0] == outputs[1]
     for clean, noisy in zip(rows, outputs[0], strict=True):
@@ -161,16 +173,34 @@ def test_it_is_a_module_without_state_that_can_be_copied():
     assert torch.equal(copy.deepcopy(op)(clean, range(len(clean)), 1)[0], expected)
 
 
-def test_words_learnt_on_the_cpu_move_to_another_device():
-    op, clean = renderer(Noise()), padded(encoded(MANY))
-    expected = renderer(Noise())(clean, range(len(MANY)), 2)[0]
-    op(clean[:10], range(10), 1)
-    (moved,) = op._renderers.values()
-    known = len(moved.lexicon.index)
-    moved.move_to(TorchArrays("cpu"))
-    assert torch.equal(op(clean[:10], range(10), 2)[0], padded([r[r != PAD].tolist() for r in expected[:10]]))
-    assert len(moved.lexicon.index) == known
-    assert torch.equal(op(clean, range(len(MANY)), 2)[0], expected)
+def test_hear_takes_at_most_50_operations_and_never_reads_the_device():
+    """A meta tensor has no values, so any operation that needed one on the host would fail."""
+    op, operations = renderer(Noise()), []
+    spoken = spoken_batch(op, padded(encoded(MANY)))
+    spoken = replace(spoken, values=spoken.values.to("meta"))
+    op.tensor_on(spoken.values.device)
+
+    class Counting(TorchDispatchMode):
+        def __torch_dispatch__(self, operation, types, args=(), kwargs=None):
+            operations.append(operation)
+            return operation(*args, **(kwargs or {}))
+
+    with Counting():
+        assert op.hear(spoken).shape == (len(MANY), spoken.width)
+    assert 10 < len(operations) <= 50
+
+
+def test_a_draw_that_outgrows_its_room_says_its_longest_spans_as_written(device):
+    op = renderer(Noise("wav2vec2", rate=0), max_growth=20)
+    clean, expected = (encoded([text]) for text in ("Có 3 người và 987 654 321 con.", "có ba người và 987 654 321 con"))
+    spoken = spoken_batch(op, padded(clean), rooms=np.array([len(expected[0])]))
+    assert op.hear(replace(spoken, values=spoken.values.to(device))).tolist() == expected
+
+
+def test_an_expression_that_cannot_be_spelled_stays_whole(device):
+    pieces = ["<unk>", "<pad>", "Liều", "liều", "0", ",", "5", "mg"]
+    op = TokenNoise(Noise("wav2vec2", rate=0), Vocabulary(pieces, [], PAD, UNK, None))
+    assert op(torch.tensor([[2, 4, 5, 6, 7]], device=device), [0], 1)[0].tolist() == [[3, 4, 5, 6, 7]]
 
 
 def test_bad_input():
@@ -197,15 +227,14 @@ def test_cuda_gives_the_cpus_output(profile):
 
 
 @needs_cuda
-def test_known_words_cost_one_host_sync():
-    op, clean = renderer(Noise()), padded(encoded(MANY)).cuda()
-    ids, rows = np.arange(len(MANY)), np.ones(len(MANY), bool)
-    op.corrupt(clean, ids, 1, rows)
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        torch.cuda.set_sync_debug_mode("warn")
-        try:
-            op.corrupt(clean, ids, 2, rows, count=True)
-        finally:
-            torch.cuda.set_sync_debug_mode("default")
-    assert sum("called a synchronizing" in str(warning.message) for warning in caught) == 1
+def test_hear_never_waits_for_the_gpu():
+    op = renderer(Noise())
+    spoken = spoken_batch(op, padded(encoded(MANY)))
+    on_gpu = replace(spoken, values=spoken.values.cuda())
+    op.hear(on_gpu)
+    torch.cuda.set_sync_debug_mode("error")
+    try:
+        heard = op.hear(on_gpu)
+    finally:
+        torch.cuda.set_sync_debug_mode("default")
+    assert torch.equal(heard.cpu(), op.hear(spoken))

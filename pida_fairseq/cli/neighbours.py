@@ -1,12 +1,14 @@
 import argparse
 import sys
 
+import numpy as np
+
 from pida_fairseq.cli.noise_arguments import add_sampling_arguments
 from pida_fairseq.errors import PidaError
 from pida_fairseq.files import read_lines
 from pida_fairseq.neighbours.catalogue import load_table
-from pida_fairseq.noise.channel import check_sampling
-from pida_fairseq.noise.hear import softmax
+from pida_fairseq.noise.checks import check_sampling
+from pida_fairseq.noise.hearing import softmax
 from pida_fairseq.noise.options import DEFAULT_TABLE
 from pida_fairseq.writing import split_punctuation
 
@@ -25,7 +27,9 @@ def run(args: argparse.Namespace) -> None:
         ranked = table.ranked(split_punctuation(word)[1], args.k)
         if not ranked:
             missing.append(word)
-        for neighbour, probability in softmax(ranked, args.temperature):
+            continue
+        substitutes, scores = zip(*ranked, strict=True)
+        for neighbour, probability in zip(substitutes, softmax(np.array(scores), args.temperature), strict=True):
             print(f"{word}\t{neighbour}\t{probability:.6g}")
     if missing:
         others = f" and {len(missing) - 1} more" if len(missing) > 1 else ""

@@ -14,7 +14,7 @@ from pida_fairseq.errors import PidaError, require
 from pida_fairseq.integrations.huggingface_sources import Row, TextSources, TokenSources, field_of, sample_prompt
 from pida_fairseq.integrations.mixed_noise import SAMPLE_SENTENCES, MixedNoise
 from pida_fairseq.languages.registry import load_language
-from pida_fairseq.noise.channel import check_integer
+from pida_fairseq.noise.checks import check_integer
 from pida_fairseq.noise.options import DEFAULT_MIX
 from pida_fairseq.noise.text import Noise
 

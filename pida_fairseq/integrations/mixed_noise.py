@@ -36,4 +36,4 @@ class MixedNoise:
     def chosen(self, ids: np.ndarray, copies: Sequence[int] | np.ndarray, epoch: int) -> np.ndarray:
         if self.share is None:
             return np.asarray(copies) == 1
-        return chosen_sentences(ids, self.share, self.noise.channel.seed, epoch)
+        return chosen_sentences(ids, self.share, self.noise.settings.seed, epoch)

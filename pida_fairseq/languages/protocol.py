@@ -5,7 +5,7 @@ from typing import Protocol
 
 from pida_fairseq.expression import Expression
 from pida_fairseq.languages.phonology import Phonology
-from pida_fairseq.writing import Kind
+from pida_fairseq.writing import Kind, Manner
 
 
 class Language(Hashable, Protocol):
@@ -14,11 +14,15 @@ class Language(Hashable, Protocol):
     code: str
     name: str
     meaningful: frozenset[str]  # the keys of negators, quantities and words that reverse an instruction
+    never_in_names: frozenset[str]  # those of them that an attempt at a name may not spell
     stray_words: Sequence[str]  # short words that a recogniser adds
     dialect_weights: Sequence[float]  # of the ways in which speakers say numbers
 
     @property
     def phonology(self) -> Phonology: ...
+
+    def __hash__(self) -> int:
+        """Caches are keyed by language."""
 
     def key(self, word: str) -> str:
         """The same string for every way of typing one word."""
@@ -54,3 +58,6 @@ class Language(Hashable, Protocol):
 
     def is_acronym(self, word: str) -> bool:
         """Whether a foreign word is said letter by letter."""
+
+    def attempt(self, word: str, manner: Manner, rank: int) -> tuple[str, ...]:
+        """The words that a recogniser writes for a foreign one, the likeliest at rank 0; none if it has no such way."""

@@ -1,89 +1,78 @@
-"""Checked noise settings, and the two stages that they configure."""
+"""Both stages on the host, for a batch of sentences. Text and tokens are two ways of writing the result down."""
 
-import hashlib
-import os
-from collections.abc import Iterable
-from numbers import Integral
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from pida_fairseq.errors import PidaError
-from pida_fairseq.files import FilePath, read_lines
-from pida_fairseq.neighbours.catalogue import load_table
-from pida_fairseq.neighbours.table import NEIGHBOURS, Table
-from pida_fairseq.noise.hear import Hearing
-from pida_fairseq.noise.options import DEFAULT_TABLE
-from pida_fairseq.noise.profile import Profile, check_number, load_profile
-from pida_fairseq.noise.say import Speech
-from pida_fairseq.version import VERSION
-from pida_fairseq.vietnamese.spelling import word_key
-from pida_fairseq.writing import split_compound, split_punctuation
+import numpy as np
+
+from pida_fairseq.noise import draws, hear
+from pida_fairseq.noise.hearing import Hearing
+from pida_fairseq.noise.paper import PaperHearing, PaperVoice
+from pida_fairseq.noise.say.voice import Voice
+from pida_fairseq.noise.say.words import CASES, MARK, Word
+from pida_fairseq.noise.settings import NoiseSettings
+
+_ALGORITHMS = {"channel": (Hearing, Voice), "paper": (PaperHearing, PaperVoice)}
 
 
-def check_integer(name: str, value: Any, low: int = -(1 << 63), high: int = (1 << 63) - 1) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
-        raise PidaError(f"{name} must be a whole number from {low} to {high}, not {value!r}")
-    return int(value)
+@dataclass(slots=True)
+class Speech:
+    """The chunks of all the sentences in turn, as they were said, and what Hear makes of them."""
 
+    words: list[Word]
+    marks: np.ndarray  # of MARK
+    cells: np.ndarray
+    qualities: np.ndarray
+    hashes: np.ndarray
+    slips: np.ndarray  # the places of the words that are not simply kept
 
-def check_sampling(k: int, temperature: float) -> None:
-    check_integer("k", k, 1, NEIGHBOURS)
-    check_number("the temperature", temperature, 1e-9, 1e9)
-
-
-def _protected_keys(protect: FilePath | Iterable[str] | None) -> frozenset[str]:
-    """Every word listed, whether one a line, in phrases or between commas, and the parts of compounds."""
-    lines = read_lines(protect) if isinstance(protect, str | os.PathLike) else protect or ()
-    words = [split_punctuation(chunk)[1] for line in lines for chunk in line.split()]
-    parts = [split_punctuation(part)[1] for word in words for part in split_compound(word)[::2]]
-    return frozenset(word_key(word) for word in (*words, *parts) if word)
+    def counts(self) -> tuple[int, int]:
+        """How many words were misheard, and how many were spoken."""
+        misheard, spoken = self.marks["is_misheard"], self.marks["is_spoken"]
+        return int(np.count_nonzero(misheard)) + len(self.slips), int(np.count_nonzero(spoken))
 
 
 class Channel:
-    """Given a word, what might the recogniser write, and how likely is each?"""
+    def __init__(self, settings: NoiseSettings) -> None:
+        hearing_class, voice_class = _ALGORITHMS[settings.profile.algorithm]
+        self.seed, self.hearing = settings.seed, hearing_class(settings)
+        voices = [voice_class(self.hearing, number) for number in range(len(settings.profile.recognisers))]
+        self._recognisers, qualities = draws.conditions(settings.profile)
+        self._voices, self._qualities = [voices[number] for number in self._recognisers.tolist()], qualities.tolist()
 
-    def __init__(
-        self,
-        profile: FilePath | Profile | None,
-        k: int,
-        temperature: float,
-        rate: float | None,
-        seed: int,
-        table: FilePath | Table | None,
-        protect: FilePath | Iterable[str] | None,
-    ) -> None:
-        check_sampling(k, temperature)
-        self.k, self.temperature, self.seed = int(k), float(temperature), check_integer("the seed", seed)
-        self.profile = load_profile(profile)
-        if rate is not None:
-            check_number("the rate (a share, so 0.1 for 10%)", rate, 0, 1)
-            if rate and not self.profile.rate:
-                raise PidaError(f'profile {self.profile.name} has "rate": 0, which cannot be scaled; set its own rate')
-        self.asked_rate = rate
-        self.rate = self.profile.rate if rate is None else float(rate)
-        self.protected = _protected_keys(protect)
-        if table is None:
-            table = "features" if self.profile.is_paper else DEFAULT_TABLE
-        self.table = load_table(table)
-        scale = 1.0 if rate is None else self.rate / (self.profile.rate or 1)
-        hearing = Hearing(self.profile, self.table, self.k, self.temperature, scale, self.protected)
-        speech = Speech(hearing)
-        self.say, self.way, self.hear = speech.say, speech.way, hearing.hear
+    def recognisers(self, ids: np.ndarray, epoch: int) -> np.ndarray:
+        """Which of the profile's recognisers hears each sentence."""
+        return self._recognisers[draws.hashed(draws.salt("noise", self.seed, epoch), ids) >> draws.CONDITION_SHIFT]
 
-    def __reduce__(self) -> tuple[type, tuple]:
-        """Pickle the settings, with the files' content, and none of the caches."""
-        settings = (self.profile, self.k, self.temperature, self.asked_rate, self.seed, self.table)
-        return Channel, (*settings, sorted(self.protected))
+    def speak(self, sentences: Sequence[Sequence[str]], ids: Sequence[int], epoch: int) -> Speech:
+        """Each sentence is a list of its chunks."""
+        salt, conditions = draws.salt("noise", self.seed, epoch), []
+        words: list[Word] = []
+        for chunks, sentence_id in zip(sentences, ids, strict=True):
+            sentence_hash = draws.hashed(salt, sentence_id)
+            condition = sentence_hash >> draws.CONDITION_SHIFT
+            voice, quality = self._voices[condition], self._qualities[condition]
+            conditions.append((sentence_hash, quality, voice.first_cell, len(words)))
+            words += voice.say(chunks, sentence_hash, quality)
+        marks = np.frombuffer(b"".join([word.mark for word in words]), MARK)
+        by_sentence = np.array(conditions, np.int64).reshape(-1, 4).T
+        sentence_hashes, qualities, first_cells, firsts = by_sentence.repeat(list(map(len, sentences)), 1)
+        hashes, cells = draws.hashed(sentence_hashes, np.arange(len(words)) - firsts), first_cells + marks["row"]
+        slips = self.hearing.tensor.slips(cells, qualities, hashes).nonzero()[0]
+        return Speech(words, marks, cells, qualities, hashes, slips)
 
-    @property
-    def signature(self) -> str:
-        fields = {
-            "profile": self.profile.label,
-            "table": f"{self.table.name}#{self.table.digest}",
-            "k": self.k,
-            "temperature": f"{self.temperature:g}",
-            "rate": f"{self.rate:.4g}",
-            "seed": self.seed,
-        }
-        if self.protected:
-            fields["protect"] = hashlib.sha256(" ".join(sorted(self.protected)).encode()).hexdigest()[:8]
-        return "|".join(f"{name}:{value}" for name, value in {**fields, "version": VERSION}.items())
+    def heard(self, speech: Speech, places: np.ndarray) -> list[str]:
+        """The text of these words, which are among those that slip."""
+        tensor, spelled, cells = self.hearing.tensor, self.hearing.spelled, speech.cells[places]
+        outcomes = tensor.outcomes(cells, speech.hashes[places])
+        columns = places, outcomes, tensor.words(cells, outcomes), speech.marks["case"][places]
+        texts = []
+        for place, outcome, row, case in zip(*[column.tolist() for column in columns], strict=True):
+            word = speech.words[place]
+            if outcome > hear.DELETED:
+                texts.append(word.prefix + CASES[case](spelled(row)) + word.suffix)
+            elif outcome == hear.DELETED:
+                texts.append("")
+            else:
+                texts.append(f"{word.text.removesuffix(word.suffix)} {spelled(row)}{word.suffix}")
+        return texts

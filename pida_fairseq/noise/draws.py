@@ -1,70 +1,56 @@
-"""Random draws as hashes of (seed, epoch, sentence id, word position, unit): no state, the same on any device.
+"""Random draws as hashes of seed, epoch, sentence id and word position: no state, the same on any device.
 
-Arithmetic wraps in signed 64 bits, which numpy and torch both have.
+A hash has 63 bits, so Python's integers and the wrapping ones of numpy and torch give the same.
 """
 
 import hashlib
 from functools import lru_cache
 from statistics import NormalDist
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
-from pida_fairseq.noise.arrays import Array
 from pida_fairseq.noise.profile import Profile
 
-STRIDE = 0x9E3779B97F4A7C15 - (1 << 64)
-_STIR = 0xBF58476D1CE4E5B9 - (1 << 64)
+if TYPE_CHECKING:
+    import torch
 
-# A word's 64 bits are three draws: whether it is misheard, as what, and how it is said.
-CHOICE_BITS = 20
-CHOICE_MASK = (1 << CHOICE_BITS) - 1
-RISK_SCALE = 1 << 24
-QUALITY_SCALE = 1 << 8
-_CONDITION_BITS = 13
+Integers = TypeVar("Integers", int, np.ndarray, "torch.Tensor")
+
+STRIDE = 0x1E3779B97F4A7C15
+_STIR = 0x3F58476D1CE4E5B9
+_HASH_MASK = (1 << 63) - 1
+
+# A hash holds two draws. Its top bits say whether something happens, and its bottom bits choose what.
+RISK_SHIFT, RISK_SCALE, QUALITY_SCALE = 31, 1 << 24, 1 << 8
+CHOICE_SCALE = 1 << 20
+CHOICE_MASK = CHOICE_SCALE - 1
+# A sentence's top bits choose its recogniser and its audio's quality.
+CONDITION_SHIFT, _CONDITIONS = 50, 1 << 13
 _QUALITY_LEVELS = 64
-_NORMAL_QUANTILES = np.array(
-    [NormalDist().inv_cdf((level + 0.5) / _QUALITY_LEVELS) for level in range(_QUALITY_LEVELS)]
-)
+_NORMAL_QUANTILES = np.array([NormalDist().inv_cdf((at + 0.5) / _QUALITY_LEVELS) for at in range(_QUALITY_LEVELS)])
 
 
 @lru_cache(maxsize=64)
-def salt(*fields: int | str) -> int:
-    return int.from_bytes(hashlib.blake2b(repr(fields).encode(), digest_size=8).digest(), "little", signed=True)
+def salt(purpose: str, seed: int, epoch: int) -> int:
+    return int.from_bytes(hashlib.blake2b(f"{purpose} {seed} {epoch}".encode(), digest_size=8).digest(), "little") >> 1
 
 
-def stir(values: Array) -> Array:
-    return (values ^ (values >> 32)) * _STIR
+def hashed(start: Integers | int, step: Integers) -> Integers:
+    """The hash that is number `step` of the sequence that `start` names."""
+    value = (step * STRIDE + start) & _HASH_MASK
+    return ((value ^ (value >> 32)) * _STIR) & _HASH_MASK
 
 
-def sentence_draws(ids: Array, seed: int, epoch: int, purpose: str = "noise") -> Array:
-    return stir(stir(ids * STRIDE + salt(purpose, seed, epoch)))
-
-
-def risk_draw(draws: Array) -> Array:
-    """Uniform below RISK_SCALE * QUALITY_SCALE."""
-    return (draws >> 32) & 0xFFFFFFFF
-
-
-def hear_draw(draws: Array) -> Array:
-    return (draws >> CHOICE_BITS) & CHOICE_MASK
-
-
-def say_draw(draws: Array) -> Array:
-    return draws & CHOICE_MASK
-
-
-def condition_draw(draws: Array) -> Array:
-    return (draws >> (64 - _CONDITION_BITS)) & ((1 << _CONDITION_BITS) - 1)
-
-
-def chosen_sentences(ids: Array, share: float, seed: int, epoch: int) -> Array:
+def chosen_sentences(ids: np.ndarray, share: float, seed: int, epoch: int) -> np.ndarray:
     """Which sentences are corrupted in this epoch, when a `share` of them are."""
-    return risk_draw(sentence_draws(ids, seed, epoch, "mix")) < round(share * RISK_SCALE * QUALITY_SCALE)
+    return hashed(salt("mix", seed, epoch), ids) >> RISK_SHIFT < round(share * RISK_SCALE * QUALITY_SCALE)
 
 
-def unit_multipliers(count: int) -> np.ndarray:
-    """Odd factors that give each unit of a word its own draws. The first unit shares the word's."""
-    return np.array([1] + [salt("unit", unit) | 1 for unit in range(1, count)], np.int64)
+def thresholds(weights: np.ndarray) -> np.ndarray:
+    """Along the last axis: a choice draw takes the alternative whose number is that of the thresholds it reaches."""
+    totals = weights.cumsum(-1)
+    return (totals[..., :-1] / np.maximum(totals[..., -1:], 1e-30) * CHOICE_SCALE).round().astype(np.int32)
 
 
 def quality_factors(bunching: float) -> np.ndarray:
@@ -75,8 +61,7 @@ def quality_factors(bunching: float) -> np.ndarray:
 
 def conditions(profile: Profile) -> tuple[np.ndarray, np.ndarray]:
     """For each condition draw, the recogniser, and the audio's quality as a factor on its errors."""
-    ends = np.round(np.cumsum(profile.weights) * (1 << _CONDITION_BITS)).astype(np.int64)
-    counts = np.diff(ends, prepend=0)
+    counts = np.diff(np.round(np.cumsum(profile.weights) * _CONDITIONS).astype(np.int64), prepend=0)
     qualities = []
     for recogniser, count in zip(profile.recognisers, counts, strict=True):
         levels = np.maximum(4, np.round(quality_factors(recogniser.bunching) * QUALITY_SCALE)).astype(np.int64)

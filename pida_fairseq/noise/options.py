@@ -10,6 +10,7 @@ FIXED_EPOCH = 1  # of the one noisy copy that concat and noisy validation use
 LINE_BITS = 40  # in the id of a sentence, below the number of its corpus or shard
 CONCAT = "concat"
 DEFAULT_TABLE = "confusion"
+DEFAULT_TABLES = {"channel": DEFAULT_TABLE, "paper": "features"}  # by the profile's algorithm
 
 HELP = {
     "profile": "mixed (default), phowhisper, whisper, wav2vec2, paper, or a profile file",
@@ -18,6 +19,7 @@ HELP = {
     "temperature": f"lower favours the nearest neighbour (default {DEFAULT_TEMPERATURE})",
     "table": "confusion (default; features under paper), features, frequent, xphonebert, or a table file",
     "protect": "a file of words that are never misheard",
+    "readings": "a file of lines such as THA<TAB>tăng huyết áp: a written form, then each way that it is said",
     "mix": "the share of sentences corrupted, afresh each epoch, or concat: the clean set plus one fixed noisy copy",
 }
 

@@ -5,12 +5,12 @@ import hashlib
 import json
 import os
 from dataclasses import asdict, dataclass, fields, replace
-from numbers import Real
 from pathlib import Path
 from typing import Any
 
 from pida_fairseq.errors import PidaError
 from pida_fairseq.files import DATA, FilePath, read_text, write_text
+from pida_fairseq.noise.checks import check_number
 
 FORMAT = "pida-profile"
 FORMAT_VERSION = 1
@@ -66,12 +66,6 @@ class Recogniser:
                 raise PidaError(f'"{name}" must be one of {", ".join(_CHOICES[name])}, not {value!r}')
 
 
-def check_number(name: str, value: Any, low: float, high: float) -> None:
-    is_number = isinstance(value, Real) and not isinstance(value, bool)
-    if not (is_number and low <= value <= high):
-        raise PidaError(f"{name} must be a number from {low} to {high}, not {value!r}")
-
-
 @dataclass(frozen=True)
 class Profile:
     """One recogniser, or a mixture from which each sentence draws one."""
@@ -85,8 +79,8 @@ class Profile:
         return sum(weight * recogniser.rate for weight, recogniser in zip(self.weights, self.recognisers, strict=True))
 
     @property
-    def is_paper(self) -> bool:
-        return self.recognisers[0].algorithm == "paper"
+    def algorithm(self) -> str:
+        return self.recognisers[0].algorithm
 
     @property
     def label(self) -> str:

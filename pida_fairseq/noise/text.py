@@ -1,55 +1,56 @@
-"""The text renderer: the kernel on pieces that are bytes."""
+"""`Noise`: the channel on text."""
 
 import re
-import threading
 from collections.abc import Iterable, Sequence
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pida_fairseq.errors import PidaError
-from pida_fairseq.files import MAX_LINE_BYTES, FilePath
+from pida_fairseq.files import FilePath
+from pida_fairseq.languages.protocol import Language
 from pida_fairseq.neighbours.table import Table
-from pida_fairseq.noise import kernel
-from pida_fairseq.noise.channel import Channel, check_integer
-from pida_fairseq.noise.keys import ByteKeys
-from pida_fairseq.noise.lexicon import Lexicon
+from pida_fairseq.noise.channel import Channel, Speech
+from pida_fairseq.noise.checks import check_integer
 from pida_fairseq.noise.options import DEFAULT_K, DEFAULT_SEED, DEFAULT_TEMPERATURE
 from pida_fairseq.noise.profile import Profile
-from pida_fairseq.version import VERSION
+from pida_fairseq.noise.settings import NoiseSettings
+from pida_fairseq.noise.word_lists import Readings
 
-_SPACE, _TAB, _NEWLINE = b" \t\n"
-_ROW_END = b"\xff"  # no UTF-8 text holds it, while a sentence may hold a line feed
-_ONE = np.array(1, np.uint8)
-_BLOCK_BYTES = 1 << 17
-# What else SentencePiece and str.split take for a space. One pattern for each first byte searches fastest.
-_WIDE_SPACES = [
-    (pattern[0], re.compile(pattern))
-    for pattern in (
-        b"\xc2[\x85\xa0]",
-        b"\xe2(?:\x80[\x80-\x8b\xa8\xa9\xaf]|\x81\x9f)",
-        b"\xe3\x80\x80",
-        b"\xef\xbb\xbf",
-    )
-]
+MAX_CHARACTERS = 1 << 20
+_BLOCK_SENTENCES = 256  # few enough for their words to stay in the processor's cache
+_CHUNK = re.compile(r"\S+")
 
 
-def sentence_ids(ids: Any, count: int) -> np.ndarray:
+@dataclass(frozen=True)
+class NoisyText:
+    sentences: list[str]
+    misheard_words: int
+    spoken_words: int
+
+
+def sentence_ids(ids: ArrayLike, count: int) -> list[int]:
     array = np.asarray(ids)
     if array.shape != (count,) or (count and array.dtype.kind not in "iu"):
         raise PidaError(f"ids must be {count} whole numbers of 64 bits, one for each sentence")
-    return array.astype(np.int64, copy=False)
-
-
-def _encode(text: str) -> bytes:
-    return b" " + text.encode("utf-8", "surrogatepass")
+    return array.tolist()
 
 
 class Noise:
     """Write sentences as a recogniser might have heard them.
 
-    The noise depends only on the settings, the epoch and each sentence's text and id. `protect` is a file, or a list,
-    of words that are never misheard.
+    The noise depends only on the settings, the epoch, and each sentence's text and id.
+
+    Args:
+        profile: the recogniser, by name or file; `mixed` by default.
+        k: substitutes come from a word's k nearest neighbours, 1 to 50.
+        temperature: lower favours the nearest neighbour.
+        rate: the share of words misheard; the profile's own by default.
+        seed: another seed gives other noise.
+        table: the neighbours, by name or file; `confusion` by default, and `features` under `paper`.
+        protect: a file, or a list, of words that are never misheard or read aloud.
+        readings: a file, or a dictionary, of written forms and the ways in which each is said.
     """
 
     def __init__(
@@ -61,108 +62,90 @@ class Noise:
         seed: int = DEFAULT_SEED,
         table: FilePath | Table | None = None,
         protect: FilePath | Iterable[str] | None = None,
+        readings: FilePath | Readings | None = None,
     ) -> None:
-        self.__setstate__((VERSION, Channel(profile, k, temperature, rate, seed, table, protect)))
+        self.__setstate__(NoiseSettings.load(profile, k, temperature, rate, seed, table, protect, readings))
 
-    def __getstate__(self) -> tuple[str, Channel]:
-        """The version is there so that a cache keyed by the pickle, as that of `datasets`, expires on an upgrade."""
-        return VERSION, self.channel
+    def __getstate__(self) -> NoiseSettings:
+        return self.settings
 
-    def __setstate__(self, state: tuple[str, Channel]) -> None:
-        self.channel = channel = state[1]
-        self._lexicon = Lexicon(channel, _encode, "B")
-        self._keys = ByteKeys()
-        self._lock = threading.Lock()
+    def __setstate__(self, settings: NoiseSettings) -> None:
+        self.settings, self.channel = settings, Channel(settings)
 
     def __repr__(self) -> str:
         return f"Noise({self.signature})"
 
     @property
     def signature(self) -> str:
-        return self.channel.signature
+        """All the settings in one line, with a hash of each file."""
+        return self.settings.signature
 
-    def __call__(self, sentences: Iterable[str], epoch: int = 1, ids: Sequence[int] | Any | None = None) -> list[str]:
+    @property
+    def language(self) -> Language:
+        return self.settings.language
+
+    def __call__(self, sentences: Iterable[str], epoch: int = 1, ids: ArrayLike | None = None) -> list[str]:
+        """Corrupt every sentence.
+
+        Args:
+            sentences: any number of them.
+            epoch: each gives other noise.
+            ids: a whole number for each sentence; by default, its place among `sentences`.
+        """
+        return self._corrupt(sentences, epoch, ids, None)
+
+    def corrupt(self, sentences: Iterable[str], epoch: int = 1, ids: ArrayLike | None = None) -> NoisyText:
+        """As a call, and count the words too."""
+        counts = [(0, 0)]
+        noisy = self._corrupt(sentences, epoch, ids, counts)
+        return NoisyText(noisy, *map(sum, zip(*counts, strict=True)))
+
+    def _corrupt(
+        self, sentences: Iterable[str], epoch: int, ids: ArrayLike | None, counts: list[tuple[int, int]] | None
+    ) -> list[str]:
         if isinstance(sentences, str):
             raise PidaError("give a list of sentences, such as [text], not one string")
-        try:
-            lines = [sentence.encode("utf-8", "surrogatepass") for sentence in sentences]
-        except AttributeError as error:
-            raise PidaError(f"every sentence must be a string: {error}") from error
-        ids = np.arange(len(lines)) if ids is None else sentence_ids(ids, len(lines))
-        noisy: list[str] = []
-        first, bounds = 0, [1]
-        for end, line in enumerate(lines, 1):
-            bounds.append(bounds[-1] + len(line) + 1)
-            if bounds[-1] > _BLOCK_BYTES or end == len(lines):
-                if len(line) > MAX_LINE_BYTES:
-                    raise PidaError(f"sentence {end} is longer than 1 MiB; split the text into sentences")
-                block = _ROW_END.join([b"", *lines[first:end], b""])
-                rows = self._corrupt(block, np.array(bounds), ids[first:end], epoch, None).split(_ROW_END)[1:-1]
-                noisy += [row.decode("utf-8", "surrogatepass") for row in rows]
-                first, bounds = end, [1]
+        sentences = list(sentences)
+        for number, sentence in enumerate(sentences, 1):
+            if not isinstance(sentence, str):
+                raise PidaError(f"every sentence must be a string, but sentence {number} is {type(sentence).__name__}")
+            if len(sentence) > MAX_CHARACTERS:
+                raise PidaError(f"sentence {number} is longer than 1 MiB; split the text into sentences")
+        epoch = epoch if type(epoch) is int else check_integer("the epoch", epoch)
+        numbers = range(len(sentences)) if ids is None else sentence_ids(ids, len(sentences))
+        noisy = []
+        for start in range(0, len(sentences), _BLOCK_SENTENCES):
+            block = sentences[start : start + _BLOCK_SENTENCES]
+            chunks = [sentence.split() for sentence in block]
+            speech = self.channel.speak(chunks, numbers[start : start + _BLOCK_SENTENCES], epoch)
+            noisy += self._written(speech, block, chunks)
+            if counts is not None:
+                counts.append(speech.counts())
         return noisy
 
-    def corrupt_lines(self, block: bytes, epoch: int, first_id: int, column: int) -> bytes:
-        """Corrupt one tab-separated column, counted from 1, of whole UTF-8 lines."""
-        block = b"\n" + block + b"\n"
-        bounds = (np.frombuffer(block, np.uint8) == _NEWLINE).nonzero()[0] + 1
-        return self._corrupt(block, bounds, np.arange(len(bounds) - 1) + first_id, epoch, column)[1:-1]
-
-    def _corrupt(self, block: bytes, bounds: np.ndarray, ids: np.ndarray, epoch: int, column: int | None) -> bytes:
-        """The rows of `block` start at `bounds`, and each has a separator before and after it."""
-        epoch = epoch if type(epoch) is int else check_integer("the epoch", epoch)
-        data, lexicon = np.frombuffer(block, np.uint8), self._lexicon
-        befores, lasts = _word_spans(block, data, bounds, column)
-        if not len(befores):
-            return block
-        starts = befores + 1
-        row_firsts = starts.searchsorted(bounds)
-        rows = np.arange(len(ids)).repeat(row_firsts[1:] - row_firsts[:-1])
-
-        def spell(starts: list[int], ends: list[int]) -> list[str]:
-            return [block[start:end].decode("utf-8", "surrogatepass") for start, end in zip(starts, ends, strict=True)]
-
-        with self._lock:
-            words = kernel.Words(starts, lasts + 1, rows, row_firsts, self._keys(data, befores, lasts))
-            entries, unknown = lexicon.find(words.keys)
-            if np.count_nonzero(unknown):
-                # Most of a file's new words are never met again, while a data loader comes back to each sentence.
-                entries = kernel.learn(lexicon, words, entries, unknown, spell, lazily=len(ids) > 1)
-            edits = kernel.draw(lexicon, words, entries, ids, epoch)
-            cuts = edits.starts != edits.ends
-            # Every text in the lexicon starts with a space, but a word's first one has the input's before it.
-            has_space = np.minimum(cuts, edits.lengths)
-            if np.count_nonzero(has_space) < np.count_nonzero(cuts):
-                edits.cancel(lexicon, edits.emptied_rows(lexicon, words))
-                _close_gaps(data, words, edits)
-            edits.sources += has_space
-            edits.lengths -= has_space
-            return kernel.splice(lexicon, data, edits).tobytes()
+    def _written(self, speech: Speech, sentences: list[str], chunks: list[list[str]]) -> list[str]:
+        texts = [word.text for word in speech.words]
+        if len(speech.slips):
+            for place, text in zip(speech.slips.tolist(), self.channel.heard(speech, speech.slips), strict=True):
+                texts[place] = text
+        noisy, end = [], 0
+        for sentence, own in zip(sentences, chunks, strict=True):
+            start, end = end, end + len(own)
+            if " ".join(own) == sentence:
+                noisy.append(" ".join(filter(None, texts[start:end])) or sentence)
+            else:
+                noisy.append(_with_own_spaces(sentence, texts[start:end]))
+        return noisy
 
 
-def _word_spans(
-    block: bytes, data: np.ndarray, bounds: np.ndarray, column: int | None
-) -> tuple[np.ndarray, np.ndarray]:
-    """The byte before each word, and its last byte."""
-    is_space = data + _ONE <= _SPACE + 1  # _ROW_END wraps round to 0
-    for first_byte, pattern in _WIDE_SPACES:
-        if first_byte in block:
-            for match in pattern.finditer(block):
-                is_space[match.start() : match.end()] = True
-    edges = (is_space[1:] != is_space[:-1]).nonzero()[0]
-    befores, lasts = edges[::2], edges[1::2]
-    if column is not None and (column > 1 or _TAB in block):
-        tabs = (data == _TAB).nonzero()[0]
-        tabs_before = tabs.searchsorted(lasts) - tabs.searchsorted(bounds)[bounds.searchsorted(lasts, "right") - 1]
-        in_column = tabs_before == column - 1
-        return befores[in_column], lasts[in_column]
-    return befores, lasts
-
-
-def _close_gaps(data: np.ndarray, words: kernel.Words, edits: kernel.Edits) -> None:
+def _with_own_spaces(sentence: str, texts: Sequence[str]) -> str:
     """A vanished word takes the space before it along, or the one after if no word is left before it."""
-    gone = edits.vanished().nonzero()[0]
-    rows = edits.rows[gone]
-    leads = edits.words[gone] - words.row_firsts[rows] == np.arange(len(gone)) - rows.searchsorted(rows)
-    edits.starts[gone] -= ~leads & (data[edits.starts[gone] - 1] == _SPACE)
-    edits.ends[gone] += leads & (data[edits.ends[gone]] == _SPACE)
+    if not any(texts):
+        return sentence
+    gaps, first = _CHUNK.split(sentence), next(at for at, text in enumerate(texts) if text)
+    for at, text in enumerate(texts):
+        if at < first:
+            gaps[at + 1] = gaps[at + 1].removeprefix(" ")
+        elif not text:
+            gaps[at] = gaps[at].removesuffix(" ")
+    return "".join(gap + text for gap, text in zip(gaps, [*texts, ""], strict=True))

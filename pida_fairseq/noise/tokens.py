@@ -1,35 +1,50 @@
-"""`TokenNoise`: the token renderer as a torch module."""
+"""`TokenNoise`: the channel on token ids, as a torch module."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pida_fairseq.errors import PidaError, require
-from pida_fairseq.noise.arrays import NUMPY, Arrays, TorchArrays
-from pida_fairseq.noise.batches import BatchRenderer, Corrupted, Shape
-from pida_fairseq.noise.channel import check_integer
-from pida_fairseq.noise.profile import check_number
-from pida_fairseq.noise.text import Noise, sentence_ids
-from pida_fairseq.noise.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     import torch
 else:
     torch = require("torch", "huggingface")
 
+from pida_fairseq.noise.batches import BatchSayer, Shape
+from pida_fairseq.noise.checks import check_integer, check_number
+from pida_fairseq.noise.splice import PieceTensor, SpokenBatch, on_device
+from pida_fairseq.noise.text import Noise, sentence_ids
+from pida_fairseq.noise.vocabulary import Vocabulary
+
 MAX_GROWTH = 3.0
 _WARM_UP_BATCH = 256
 _UNLIMITED = 1 << 40
 
 
-class TokenNoise(torch.nn.Module):
-    """The same noise as `noise`, on token ids.
+@dataclass(frozen=True)
+class NoisyTokens:
+    tokens: torch.Tensor
+    lengths: torch.Tensor
+    misheard_words: int
+    spoken_words: int
 
-    A row stays clean if its noisy form would be longer than `max_length`, or than `max_growth` times its own length.
-    The output is as wide as its longest row, rounded up to `pad_to_multiple_of`, and padded on the input's side;
-    `left_pad` decides when the input has no padding.
+
+class TokenNoise(torch.nn.Module):
+    """The same noise as `noise`, on token ids. Say runs on the host, and Hear on the batch's device.
+
+    Args:
+        noise: the settings.
+        vocabulary: the tokenizer's pieces; `from_tokenizer` reads them.
+        max_length: a row stays clean if its noisy form would be longer.
+        max_growth: and also if that would be over this many times its own length.
+        left_pad: the side to pad when the input has no padding to show it.
+        pad_to_multiple_of: the output is as wide as its longest row, rounded up to this.
     """
 
     def __init__(
@@ -47,13 +62,13 @@ class TokenNoise(torch.nn.Module):
         longest = _UNLIMITED if max_length is None else min(check_integer("max_length", max_length, 1), _UNLIMITED)
         self.shape = Shape(longest, max_growth, left_pad, check_integer("pad_to_multiple_of", pad_to_multiple_of, 1))
         self.noise, self.vocabulary = noise, vocabulary
-        self._renderers: dict[torch.device, BatchRenderer] = {}
+        self._tensors: dict[torch.device, PieceTensor[torch.Tensor]] = {}
 
     @classmethod
     def from_tokenizer(
         cls, noise: Noise, tokenizer: Any, corpus: Iterable[str] | None = None, **options: Any
     ) -> "TokenNoise":
-        """For a Hugging Face tokenizer. The words of `corpus` are learnt ahead, which never changes the output."""
+        """For a Hugging Face tokenizer. Say reads `corpus` ahead, which never changes the output."""
         options.setdefault("max_length", min(int(tokenizer.model_max_length), _UNLIMITED))
         options.setdefault("left_pad", tokenizer.padding_side == "left")
         module = cls(noise, Vocabulary.from_tokenizer(tokenizer), **options)
@@ -65,44 +80,54 @@ class TokenNoise(torch.nn.Module):
             module(tokens, torch.arange(len(batch)), 0)
         return module
 
+    @cached_property
+    def sayer(self) -> BatchSayer:
+        return BatchSayer(self.noise.channel, self.vocabulary, self.shape)
+
     def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_renderers": {}}
+        return {name: value for name, value in self.__dict__.items() if name != "sayer"} | {"_tensors": {}}
 
     def extra_repr(self) -> str:
         return self.noise.signature
 
-    def forward(self, tokens: torch.Tensor, ids: Any, epoch: int = 1) -> tuple[torch.Tensor, torch.Tensor]:
-        """Corrupt every row of padded `[batch, time]` tokens. `ids` names each row's sentence."""
-        return self.corrupt(tokens, ids, epoch)[:2]
+    def forward(self, tokens: torch.Tensor, ids: ArrayLike, epoch: int = 1) -> tuple[torch.Tensor, torch.Tensor]:
+        """Corrupt every row of padded `[batch, time]` tokens, and give the rows' new lengths too.
 
-    def corrupt(
-        self, tokens: torch.Tensor, ids: Any, epoch: int, rows: np.ndarray | None = None, count: bool = False
-    ) -> Corrupted:
-        """As `forward`, for only the `rows` that are true."""
+        Args:
+            tokens: source ids, which are not changed.
+            ids: a whole number for each row's sentence.
+            epoch: each gives other noise.
+        """
+        noisy = self.corrupt(tokens, ids, epoch)
+        return noisy.tokens, noisy.lengths
+
+    def corrupt(self, tokens: torch.Tensor, ids: ArrayLike, epoch: int, rows: np.ndarray | None = None) -> NoisyTokens:
+        """As `forward`, for only the `rows` that are true, and count their words."""
         if not isinstance(tokens, torch.Tensor) or tokens.ndim != 2 or tokens.dtype not in (torch.int64, torch.int32):
             raise PidaError("tokens must be a [batch, time] tensor of integers")
         epoch = epoch if type(epoch) is int else check_integer("the epoch", int(epoch))
         if not tokens.numel():
-            lengths = tokens.new_zeros(len(tokens), dtype=torch.int64)
-            return Corrupted(tokens.clone(), lengths, lengths.sum(), lengths.sum())
-        device = tokens.device
-        if (renderer := self._renderers.get(device)) is None:
-            # A warm-up runs on the CPU, and its words go to the device that trains.
-            if renderer := self._renderers.pop(torch.device("cpu"), None):
-                renderer.move_to(arrays_for(device))
-            else:
-                renderer = BatchRenderer(self.noise.channel, self.vocabulary, self.shape, arrays_for(device))
-            self._renderers[device] = renderer
-        xp = renderer.xp
-        if xp.is_remote and isinstance(ids, torch.Tensor) and ids.dtype == torch.int64 and ids.shape == (len(tokens),):
-            ids = ids.to(device, non_blocking=True)
+            return NoisyTokens(tokens.clone(), tokens.new_zeros(len(tokens), dtype=torch.int64), 0, 0)
+        numbers = sentence_ids(ids.cpu() if isinstance(ids, torch.Tensor) else ids, len(tokens))
+        chosen = np.ones(len(tokens), bool) if rows is None else rows
+        said = self.sayer.say(tokens.cpu().numpy(), numbers, epoch, chosen, None)
+        is_padded_left, is_padded_right = said.bounds[0].any(), (said.bounds[3] < tokens.shape[1]).any()
+        left_pad = bool(is_padded_left) if is_padded_left != is_padded_right else self.shape.left_pad
+        spoken = self.sayer.lay_out(said, left_pad, np.arange(len(tokens)))
+        noisy = self.hear(replace(spoken, values=spoken.values.to(tokens.device)))
+        lengths = torch.from_numpy(said.lengths()).to(tokens.device)
+        return NoisyTokens(noisy.to(tokens.dtype), lengths, *said.speech.counts())
+
+    def hear(self, spoken: SpokenBatch) -> torch.Tensor:
+        """The second stage alone, on the device that holds `spoken`."""
+        device, size = spoken.values.device, spoken.rows * spoken.width
+        if device.type == "cpu":  # numpy's operations cost half as much as torch's
+            heard = torch.from_numpy(self.sayer.tensor.splice(spoken.values.numpy(), spoken.runs, size))
         else:
-            ids = xp.put(sentence_ids(ids.numpy(force=True) if isinstance(ids, torch.Tensor) else ids, len(tokens)))
-        result = renderer(tokens if xp.is_remote else tokens.numpy(), ids, epoch, rows, count)
-        noisy, lengths = result[:2] if xp.is_remote else map(torch.from_numpy, result[:2])
-        return Corrupted(noisy if tokens.dtype == torch.int64 else noisy.int(), lengths, *result[2:])
+            heard = self.tensor_on(device).splice(spoken.values, spoken.runs, size)
+        return heard.view(spoken.rows, spoken.width)
 
-
-def arrays_for(device: torch.device) -> Arrays:
-    """numpy is twice as fast as torch on the same CPU tensors."""
-    return NUMPY if device.type == "cpu" else TorchArrays(device)
+    def tensor_on(self, device: torch.device) -> PieceTensor[torch.Tensor]:
+        if device not in self._tensors:
+            self._tensors[device] = on_device(self.sayer.tensor, device)
+        return self._tensors[device]

@@ -2,19 +2,16 @@
 
 import re
 from collections.abc import Callable, Collection, Sequence
-from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 
 from pida_fairseq.errors import PidaError
-from pida_fairseq.noise.keys import BASE, INVERSE, ByteKeys, powers
 
 Segmentation = Literal["sentencepiece", "subword-nmt", "words"]
 Segmenter = Callable[[str], Sequence[str]]
 
 _WORD_START, _CONTINUES = "▁", "@@"
-_REMEMBERED_WORDS = 1 << 16
 _BYTE_PIECE = re.compile("<0x([0-9A-F]{2})>")
 
 
@@ -53,7 +50,6 @@ class Vocabulary:
         placeholders: Collection[int] = (),
     ) -> None:
         self.pieces, self.pad, self.segment = pieces, pad, segment
-        self._encoded: dict[str, list[int]] = {}
         self.segmentation = segmentation_of(pieces)
         self.is_text = np.ones(len(pieces), bool)
         self.is_text[[index for index in (*special, *placeholders, pad) if index != unk]] = False
@@ -72,9 +68,9 @@ class Vocabulary:
             else text.encode()
             for text in texts
         ]
-        self.is_text[[index for index in placeholders if index != pad]] = True
-        for index in placeholders if unk is None else (unk, *placeholders):
+        for index in (*special, *placeholders, *([] if unk is None else [unk])):
             self.bytes[index] = b"<unk>"  # reads as a tag, so the word that holds it is left alone
+        self.is_text[[index for index in placeholders if index != pad]] = True
 
     @classmethod
     def from_tokenizer(cls, tokenizer: Any) -> "Vocabulary":
@@ -91,15 +87,6 @@ class Vocabulary:
         placeholders = (added.keys() - special) | ({tokenizer.mask_token_id} - {None})
         segment = _HuggingFaceSegmenter(tokenizer)
         return cls(pieces, special, tokenizer.pad_token_id, tokenizer.unk_token_id, segment, placeholders)
-
-    @cached_property
-    def hashing(self) -> np.ndarray:
-        """For each piece: its hash over p, then p, 1/p and its length, where p is BASE to the power of that length."""
-        lengths = np.fromiter(map(len, self.bytes), np.int64, len(self.bytes))
-        ends = lengths.cumsum()
-        hashes = ByteKeys()(np.frombuffer(b"".join([b" ", *self.bytes, b" "]), np.uint8), ends - lengths, ends)
-        forward, backward = (powers(base, lengths.max() + 1)[lengths] for base in (BASE, INVERSE))
-        return np.stack([hashes * backward, forward, backward, lengths], 1)
 
     def spell(self, word: Sequence[int]) -> str:
         """The text of one word; empty, and so left alone, if its bytes are not text or a piece holds a space."""
@@ -118,25 +105,13 @@ class Vocabulary:
             closed = self.closes[token]
         return text.decode(errors="replace").strip()
 
-    def encode(self, text: str) -> list[int] | None:
-        """Whole words as pieces, never the unknown one; None if that cannot be done."""
-        if " " not in text:
-            return self._encode_word(text)
-        words = [self._encode_word(word) for word in text.split(" ")]
-        return None if None in words else [piece for word in words for piece in word or ()]
-
-    def _encode_word(self, word: str) -> list[int] | None:
-        if (known := self._encoded.get(word)) is not None:
-            return known
+    def encode(self, word: str) -> list[int] | None:
+        """One word as pieces, never the unknown one; None if that cannot be done."""
         try:
             pieces = [self.ids[piece] for piece in self.segment(word)] if self.segment else None
         except KeyError:
             pieces = None
-        if pieces := pieces or self._longest_match(word):
-            if len(self._encoded) > _REMEMBERED_WORDS:
-                self._encoded.clear()
-            self._encoded[word] = pieces
-        return pieces
+        return pieces or self._longest_match(word)
 
     def _longest_match(self, word: str) -> list[int] | None:
         if self.segmentation == "words":

@@ -22,6 +22,7 @@ class NoiseConfig(FairseqDataclass):
     pida_profile: Optional[str] = option(None, options.HELP["profile"])  # noqa: UP045
     pida_table: Optional[str] = option(None, options.HELP["table"])  # noqa: UP045
     pida_protect: Optional[str] = option(None, options.HELP["protect"])  # noqa: UP045
+    pida_readings: Optional[str] = option(None, options.HELP["readings"])  # noqa: UP045
     pida_mix: str = option(str(options.DEFAULT_MIX), options.HELP["mix"])
     # The same flag as that of `--bpe sentencepiece`, so that it is given once.
     sentencepiece_model: Optional[str] = option(  # noqa: UP045
@@ -38,4 +39,5 @@ def noise_from(config: Any) -> Noise:
         config.seed,
         config.pida_table,
         config.pida_protect,
+        getattr(config, "pida_readings", None),  # a checkpoint of the first release lacks it
     )

@@ -1,24 +1,60 @@
-"""The outermost dataset, which tells each row of a batch its noise id and whether it may be corrupted."""
+"""The outermost dataset. It batches by the room that each sentence needs once spoken, and its collater runs Say."""
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import compress
 from typing import Any
 
 import numpy as np
-from fairseq.data import ConcatDataset, FairseqDataset
+import torch
+from fairseq import utils
+from fairseq.data import FairseqDataset
 
-from pida_fairseq.noise.options import LINE_BITS
+from pida_fairseq.integrations.mixed_noise import MixedNoise
+from pida_fairseq.noise.options import FIXED_EPOCH, LINE_BITS
+from pida_fairseq.noise.tokens import TokenNoise
+from pida_fairseq.tasks.binarised import language_pairs, locate
 
 BATCH_KEY = "pida"
 
 
-class NoisyDataset(FairseqDataset):
-    """With `doubled`, a clean copy is followed by one to corrupt. `vietnamese` has a flag for each language pair."""
+@dataclass(frozen=True)
+class Rows:
+    """What is known of some indices before their sentences are read."""
 
-    def __init__(self, dataset: Any, vietnamese: Sequence[bool], doubled: bool, is_validation: bool) -> None:
-        self.dataset, self.vietnamese, self.is_validation = dataset, vietnamese, is_validation
-        self.copies = 2 if doubled else 1
+    ids: np.ndarray
+    chosen: np.ndarray  # for noise in this epoch
+    rooms: np.ndarray  # the longest that each source may get
+    target_sizes: np.ndarray
+
+
+def sample_sources(dataset: Any, corruptible: Sequence[bool], count: int) -> list[list[int]]:
+    """About `count` sentences from across the corruptible language pairs, however small, the same on every rank."""
+    pairs = list(compress(language_pairs(dataset), corruptible))
+    rng, share, sample = np.random.default_rng(0), math.ceil(count / len(pairs)), []
+    for pair in pairs:
+        indices = rng.choice(len(pair), min(share, len(pair)), replace=False)
+        if pair.supports_prefetch:
+            pair.prefetch(indices)
+        sample += [pair[index]["source"].tolist() for index in indices]
+    return [sample[place] for place in rng.permutation(len(sample))]
+
+
+class SpokenDataset(FairseqDataset):
+    """Its batches have no source until `NoisyTask` has run Hear on them.
+
+    `allowances` holds, for each language pair, those of `room.allowances`, or None if the pair gets no noise.
+    With no `mixed`, this is a validation set, in which every sentence is corrupted the same way each time.
+    """
+
+    def __init__(
+        self, dataset: Any, token_noise: TokenNoise, mixed: MixedNoise | None, allowances: list[np.ndarray | None]
+    ) -> None:
+        self.dataset, self.token_noise, self.mixed, self.allowances = dataset, token_noise, mixed, allowances
+        self.copies = mixed.copies if mixed else 1
+        self._epoch = torch.ones((), dtype=torch.int64).share_memory_()  # loader workers outlive an epoch
+        self.longest, self._sizes = token_noise.shape.max_length, self._read_sizes()
 
     def __getattr__(self, name: str) -> Any:
         if name == "dataset":  # not there yet while a worker unpickles this
@@ -28,67 +64,91 @@ class NoisyDataset(FairseqDataset):
     def __len__(self) -> int:
         return self.copies * len(self.dataset)
 
-    def __getitem__(self, index: int) -> tuple[int, bool, Any]:
-        copy, index = divmod(int(index), len(self.dataset))
-        item, corpus = self.dataset[index], 0
-        if isinstance(item, tuple):
-            corpus = int(item[0])
-        elif isinstance(self.dataset, ConcatDataset):
-            corpus = self.dataset._get_dataset_and_sample_index(index)[0]
-        noise_id = (corpus << LINE_BITS) + int(_fields_of(item)["id"])
-        return noise_id, self.vietnamese[corpus] and copy == self.copies - 1, item
+    def __getitem__(self, index: int) -> tuple[int, Any]:
+        return int(index), self.dataset[int(index) % len(self.dataset)]
 
-    def sample_sources(self, count: int) -> list[list[int]]:
-        """About `count` sentences from across the Vietnamese corpora, however small, and the same on every rank."""
-        corpora = list(compress(getattr(self.dataset, "datasets", [self.dataset]), self.vietnamese))
-        rng, share = np.random.default_rng(0), math.ceil(count / len(corpora))
-        return [
-            corpus[index]["source"].tolist()
-            for corpus in corpora
-            for index in rng.choice(len(corpus), min(share, len(corpus)), replace=False)
-        ]
+    def set_epoch(self, epoch: int) -> None:
+        self.dataset.set_epoch(epoch)
+        self._epoch.fill_(epoch)
+        self._sizes = self._read_sizes()
 
-    def collater(self, samples: list[tuple[int, bool, Any]], **options: Any) -> dict[str, Any]:
+    def _read_sizes(self) -> np.ndarray:
+        """`[index, side]`, which most datasets work out anew each time that they are asked."""
+        return np.asarray(self.dataset.sizes).reshape(len(self.dataset), -1)
+
+    @property
+    def changes_length(self) -> bool:
+        """Whether a sentence's room differs from epoch to epoch."""
+        is_fresh = self.mixed is not None and self.mixed.share is not None
+        return is_fresh and any(some is not None and some.any() for some in self.allowances)
+
+    @property
+    def noise_epoch(self) -> int:
+        return self.mixed.noise_epoch(int(self._epoch)) if self.mixed else FIXED_EPOCH
+
+    def rows(self, indices: np.ndarray) -> Rows:
+        copies, indices = np.divmod(np.asarray(indices, np.int64), len(self.dataset))
+        pairs, lines = locate(self.dataset, indices)
+        ids = (pairs.astype(np.int64) << LINE_BITS) + lines
+        chosen = self.mixed.chosen(ids, copies, int(self._epoch)) if self.mixed else np.ones(len(ids), bool)
+        recognisers = self.token_noise.noise.channel.recognisers(ids, self.noise_epoch)
+        clean, allowed = self._sizes[indices, 0].astype(np.int64), np.zeros_like(ids)
+        for pair, allowances in enumerate(self.allowances):
+            own = chosen & (pairs == pair)
+            if allowances is None:
+                chosen &= ~own
+            else:
+                allowed[own] = allowances[lines[own], recognisers[own]]
+        longest = self.longest - self.longest % self.token_noise.shape.pad_to_multiple_of
+        return Rows(ids, chosen, np.maximum(clean, np.minimum(clean + allowed, longest)), self._sizes[indices, -1])
+
+    def collater(self, samples: list[tuple[int, Any]], **options: Any) -> dict[str, Any]:
         if not samples:
             return self.dataset.collater([], **options)
-        ids, corruptible, items = zip(*samples, strict=True)
+        indices, items = zip(*samples, strict=True)
         # The collater sorts its rows, and ids repeat across language pairs, so each row is tracked by its place.
         batch = self.dataset.collater([_with_id(item, place) for place, item in enumerate(items)], **options)
-        order = batch["id"].numpy()
-        batch["id"] = batch["id"].new_tensor([int(_fields_of(items[place])["id"]) for place in order])
-        batch[BATCH_KEY] = {  # numpy arrays, which fairseq leaves on the host
-            "ids": np.array(ids)[order],
-            "corruptible": np.array(corruptible)[order],
-            "is_validation": self.is_validation,
+        places = batch["id"].numpy()
+        batch["id"] = batch["id"].new_tensor([int(_fields_of(items[place])["id"]) for place in places])
+        rows, sayer = self.rows(np.array(indices)[places]), self.token_noise.sayer
+        clean = batch["net_input"].pop("src_tokens").numpy()
+        said = sayer.say(clean, rows.ids.tolist(), self.noise_epoch, rows.chosen, rows.rooms)
+        batch["net_input"]["src_lengths"] = lengths = torch.from_numpy(said.lengths())
+        # LSTM encoders need the longest row first. A stable sort leaves an unchanged batch in its order.
+        order = lengths.sort(descending=True, stable=True).indices
+        batch = utils.apply_to_sample(lambda values: values[order] if values.ndim else values, batch)
+        misheard, spoken = said.speech.counts()
+        batch[BATCH_KEY] = {  # a dictionary, since fairseq moves only those to the device
+            "spoken": vars(sayer.lay_out(said, self.token_noise.shape.left_pad, order.numpy())),
+            "counts": {"pida_misheard": misheard, "pida_words": spoken},
         }
         return batch
 
+    def ordered_indices(self) -> np.ndarray:
+        indices = np.concatenate(
+            [self.dataset.ordered_indices() + copy * len(self.dataset) for copy in range(self.copies)]
+        )
+        rows = self.rows(indices)
+        return indices[np.lexsort((rows.target_sizes, rows.rooms))]
+
     def num_tokens(self, index: int) -> int:
-        return self.dataset.num_tokens(index % len(self.dataset))
+        return int(self.num_tokens_vec(np.array([index]))[0])
 
     def num_tokens_vec(self, indices: np.ndarray) -> np.ndarray:
-        return self.dataset.num_tokens_vec(indices % len(self.dataset))
+        rows = self.rows(indices)
+        padded = np.minimum(rows.rooms + -rows.rooms % self.token_noise.shape.pad_to_multiple_of, self.longest)
+        return np.maximum(np.maximum(padded, rows.rooms), rows.target_sizes)
 
     def size(self, index: int) -> Any:
         return self.dataset.size(index % len(self.dataset))
-
-    def ordered_indices(self) -> np.ndarray:
-        orders = [self.dataset.ordered_indices() + copy * len(self.dataset) for copy in range(self.copies)]
-        return np.stack(orders, axis=1).ravel()
 
     def filter_indices_by_size(self, indices: np.ndarray, max_sizes: Any) -> tuple[np.ndarray, list[int]]:
         _, ignored = self.dataset.filter_indices_by_size(indices % len(self.dataset), max_sizes)
         is_ignored = np.isin(indices % len(self.dataset), ignored)
         return indices[~is_ignored], indices[is_ignored].tolist()
 
-    def get_batch_shapes(self) -> Any:
-        return self.dataset.get_batch_shapes()
-
     def prefetch(self, indices: Sequence[int]) -> None:
         self.dataset.prefetch([index % len(self.dataset) for index in indices])
-
-    def set_epoch(self, epoch: int) -> None:
-        self.dataset.set_epoch(epoch)
 
     @property
     def supports_prefetch(self) -> bool:

@@ -2,23 +2,29 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import torch
 from fairseq import metrics, utils
 
 from pida_fairseq.errors import PidaError
 from pida_fairseq.integrations.fairseq_compat import without_cudnn_attention
 from pida_fairseq.integrations.mixed_noise import SAMPLE_SENTENCES, MixedNoise
-from pida_fairseq.noise.options import FIXED_EPOCH, parse_mix
+from pida_fairseq.noise.options import FIXED_EPOCH
+from pida_fairseq.noise.splice import SpokenBatch
 from pida_fairseq.noise.tokens import TokenNoise
 from pida_fairseq.noise.vocabulary import Vocabulary
+from pida_fairseq.tasks import room
+from pida_fairseq.tasks.batching import keep_last_batch, rebatch_each_epoch
+from pida_fairseq.tasks.binarised import language_pairs, sources_of
 from pida_fairseq.tasks.config import noise_from
-from pida_fairseq.tasks.dataset import BATCH_KEY, NoisyDataset
+from pida_fairseq.tasks.dataset import BATCH_KEY, SpokenDataset, sample_sources
 from pida_fairseq.tasks.segmentation import find_segmenter, read_vocabulary
-from pida_fairseq.vietnamese.detection import require_vietnamese, sample_words
+from pida_fairseq.writing import split_compound, split_punctuation
 
 if TYPE_CHECKING:
     from fairseq.tasks import FairseqTask as Task
@@ -29,6 +35,8 @@ logger = logging.getLogger(__name__)
 
 NOISY_SUBSET = "+noise"
 _EXAMPLES = 3
+_ROOM_SAMPLE = 4000
+_SURELY_MISHEARD = 30  # words: a sample that should have this many, and has none, is no chance
 
 
 @contextmanager
@@ -42,8 +50,6 @@ def exit_on_bad_input() -> Iterator[None]:
 
 class NoisyTask(Task):
     token_noise: TokenNoise | None = None
-    _mixed: MixedNoise
-    _epoch = 1
     _max_positions: Any = None
 
     @property
@@ -60,6 +66,12 @@ class NoisyTask(Task):
         self._max_positions = utils.resolve_max_positions(self.max_positions(), model.max_positions())
         return model
 
+    @cached_property
+    def mixed(self) -> MixedNoise:
+        mixed = MixedNoise(noise_from(self.noise_options), self.noise_options.pida_mix)
+        logger.info("noise: %s", mixed.signature)
+        return mixed
+
     def load_dataset(self, split: str, *args: Any, **kwargs: Any) -> None:
         clean_split = split.removesuffix(NOISY_SUBSET)
         is_validation = split != clean_split
@@ -68,86 +80,94 @@ class NoisyTask(Task):
             super().load_dataset(split, *args, **kwargs)
             return
         with exit_on_bad_input():
-            mix = parse_mix(self.noise_options.pida_mix)
+            mixed = self.mixed
             loaded = self.datasets.pop(clean_split, None) if is_validation else None
             super().load_dataset(clean_split, *args, **kwargs)
             dataset = self.datasets.pop(clean_split)
             if loaded is not None:
                 self.datasets[clean_split] = loaded
-            if not isinstance(dataset, NoisyDataset):  # the multilingual task may keep the one it has
-                doubled = mix is None and not is_validation
-                dataset = NoisyDataset(dataset, self.vietnamese_sources(clean_split), doubled, is_validation)
+            # The multilingual task may keep the dataset that it has.
+            if (is_validation or mixed.share != 0) and not isinstance(dataset, SpokenDataset):
+                dataset = self._spoken(dataset, clean_split, None if is_validation else mixed)
             self.datasets[split] = dataset
-            if self.token_noise is not None:
-                _checked_sample(dataset, self.token_noise.vocabulary, clean_split)
-            else:
-                self._start_noise(dataset, clean_split, is_needed=mix != 0 or is_validation)
 
-    def _start_noise(self, dataset: NoisyDataset, split: str, is_needed: bool) -> None:
-        options = self.noise_options
-        noise = noise_from(options)
-        self._mixed = MixedNoise(noise, options.pida_mix)
-        logger.info("noise: %s", self._mixed.signature)
-        if not is_needed:
-            return
+    def _spoken(self, dataset: Any, split: str, mixed: MixedNoise | None) -> SpokenDataset:
+        corruptible, noise = self.vietnamese_sources(split), self.mixed.noise
+        if not any(corruptible):
+            raise PidaError(
+                "no pair of --lang-pairs has a Vietnamese source; its code must be vi, vie or vn, as in vi_VN"
+            )
+        sample = sample_sources(dataset, corruptible, _ROOM_SAMPLE)
+        vocabulary = self.token_noise.vocabulary if self.token_noise else read_vocabulary(self.source_dictionary)
+        cure = "if the direction is reversed, swap the source and target languages"
+        noise.language.require(map(vocabulary.decode, sample[:SAMPLE_SENTENCES]), f"the source side of {split}", cure)
+        if self.token_noise is None:
+            self.token_noise = self._start_noise(vocabulary, sample[:SAMPLE_SENTENCES])
+            self._piece_features: np.ndarray = room.piece_features(self.token_noise)
+        trials = room.run_trials(self.token_noise, sample)
+        if not trials.changed and trials.words * noise.settings.rate > _SURELY_MISHEARD:
+            raise PidaError(
+                f"noise changed none of {len(trials.sentences)} sampled sources of {split}; check that the table has "
+                "their words, that --pida-protect leaves some, and that the dictionary can spell other words"
+            )
+        recognisers = len(noise.settings.profile.recognisers)
+        allowances = [
+            room.allowances(sources_of(pair), self._piece_features, trials, recognisers) if is_corruptible else None
+            for pair, is_corruptible in zip(language_pairs(dataset), corruptible, strict=True)
+        ]
+        return SpokenDataset(dataset, self.token_noise, mixed, allowances)
+
+    def _start_noise(self, vocabulary: Vocabulary, sample: list[list[int]]) -> TokenNoise:
+        options, noise = self.noise_options, self.mixed.noise
         if getattr(options, "load_alignments", False):
             raise PidaError("--load-alignments holds token positions, which noise moves; drop it or use --pida-mix 0")
-        if noise.channel.profile.is_paper and options.pida_table is None:
+        if noise.settings.profile.algorithm == "paper" and options.pida_table is None:
             logger.info("paper takes the features table, which needs no download; the paper's own is xphonebert")
-        vocabulary = read_vocabulary(self.source_dictionary)
-        sample = _checked_sample(dataset, vocabulary, split)
         folder = Path(utils.split_paths(options.data)[0])
         vocabulary.segment = find_segmenter(vocabulary, options.sentencepiece_model, folder, sample)
         limits = self._max_positions or self.max_positions()
-        self.token_noise = TokenNoise(
+        token_noise = TokenNoise(
             noise,
             vocabulary,
             max_length=limits[0] if isinstance(limits, tuple) else limits,
+            max_growth=1000,  # each sentence's room is its limit
             left_pad=utils.eval_bool(str(options.left_pad_source), True),
             pad_to_multiple_of=getattr(options, "required_seq_len_multiple", 1),
         )
-        _log_sample(self.token_noise, sample)
+        _log_sample(token_noise, sample)
+        return token_noise
 
-    def begin_epoch(self, epoch: int, model: Any) -> None:
-        """The epoch is kept here, in the training process, because loader workers outlive it."""
-        self._epoch = epoch
-        super().begin_epoch(epoch, model)
+    def get_batch_iterator(self, dataset: Any, *args: Any, **options: Any) -> Any:
+        keep_last_batch(dataset)
+        if isinstance(dataset, SpokenDataset) and options.get("max_tokens"):
+            dataset.longest = min(dataset.longest, options["max_tokens"])  # a sentence must fit a batch on its own
+        iterator = super().get_batch_iterator(dataset, *args, **options)
+        if isinstance(dataset, SpokenDataset) and dataset.changes_length:
+            rebatch_each_epoch(iterator, self, args, options)
+        return iterator
 
-    def corrupt_sample(self, sample: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
-        """A noisy copy of a batch, and counts to log. fairseq reuses batches, so the original is never changed."""
-        counts = {"pida_misheard": 0, "pida_words": 0}
+    def heard(self, sample: dict[str, Any]) -> dict[str, Any]:
+        """A batch with its noisy source. fairseq reuses batches, so the original is never changed."""
         if self.token_noise is None or BATCH_KEY not in sample:
-            return sample, counts
-        sample = dict(sample)
-        rows = sample.pop(BATCH_KEY)
-        ids, chosen, epoch = rows["ids"], rows["corruptible"], FIXED_EPOCH
-        if not rows["is_validation"]:
-            # Under concat, only the second copy is corruptible, so the flag is also the copy's number.
-            chosen, epoch = chosen & self._mixed.chosen(ids, chosen, self._epoch), self._mixed.noise_epoch(self._epoch)
-        if not chosen.any():
-            return sample, counts
-        noisy = self.token_noise.corrupt(sample["net_input"]["src_tokens"], ids, epoch, chosen, count=True)
-        sample["net_input"] = {**sample["net_input"], "src_tokens": noisy.tokens, "src_lengths": noisy.lengths}
-        # LSTM encoders need the longest row first. A stable sort leaves an unchanged batch in its order.
-        order = noisy.lengths.sort(descending=True, stable=True).indices
-        sample = utils.apply_to_sample(lambda rows: rows.index_select(0, order) if rows.ndim else rows, sample)
-        return sample, {"pida_misheard": noisy.misheard_words, "pida_words": noisy.spoken_words}
+            return sample
+        tokens = self.token_noise.hear(SpokenBatch(**sample[BATCH_KEY]["spoken"]))
+        rest = {name: value for name, value in sample.items() if name != BATCH_KEY}
+        return {**rest, "net_input": {"src_tokens": tokens, **sample["net_input"]}}
 
     def train_step(self, sample: dict[str, Any], *args: Any, **kwargs: Any) -> tuple[Any, Any, dict[str, Any]]:
-        sample, counts = self.corrupt_sample(sample)
-        with without_cudnn_attention() if self.token_noise is not None else nullcontext():
-            loss, sample_size, logging_output = super().train_step(sample, *args, **kwargs)
-        # Ranks sum their logs in one buffer, so each must give the same kind of number, whatever its batch held.
-        counts = {name: torch.as_tensor(count, device=loss.device) for name, count in counts.items()}
-        return loss, sample_size, {**logging_output, **counts}
+        if BATCH_KEY not in sample:
+            if self.mixed.share != 0:
+                raise SystemExit("pida-fairseq: this batch is not from --train-subset, so no noise reaches the model")
+            return super().train_step(sample, *args, **kwargs)
+        with without_cudnn_attention():
+            loss, sample_size, logging_output = super().train_step(self.heard(sample), *args, **kwargs)
+        return loss, sample_size, {**logging_output, **sample[BATCH_KEY]["counts"]}
 
     def valid_step(self, sample: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
-        if _is_noisy_validation(sample):
-            sample = self.corrupt_sample(sample)[0]
-        return super().valid_step(sample, *args, **kwargs)
+        return super().valid_step(self.heard(sample), *args, **kwargs)
 
     def inference_step(self, generator: Any, models: Any, sample: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
-        if _is_noisy_validation(sample):
+        if BATCH_KEY in sample:
             raise SystemExit(
                 f"pida-fairseq: {NOISY_SUBSET} is for validation; to translate noisy text, use pida augment"
             )
@@ -160,23 +180,11 @@ class NoisyTask(Task):
             metrics.log_scalar("pida_rate", misheard / words, words, round=4)
 
 
-def _is_noisy_validation(sample: dict[str, Any]) -> bool:
-    return BATCH_KEY in sample and sample[BATCH_KEY]["is_validation"]
-
-
-def _checked_sample(dataset: NoisyDataset, vocabulary: Vocabulary, split: str) -> list[list[int]]:
-    if not any(dataset.vietnamese):
-        raise PidaError("no pair of --lang-pairs has a Vietnamese source; its code must be vi, vie or vn, as in vi_VN")
-    sample = dataset.sample_sources(SAMPLE_SENTENCES)
-    cure = "if the direction is reversed, swap the source and target languages"
-    require_vietnamese(map(vocabulary.decode, sample), f"the source side of {split}", cure)
-    return sample
-
-
 def _log_sample(token_noise: TokenNoise, sample: list[list[int]]) -> None:
     sentences = [token_noise.vocabulary.decode(tokens) for tokens in sample]
-    words, table = sample_words(sentences), token_noise.noise.channel.table
-    covered = sum(bool(table.ranked(word, 1)) for word in words)
+    chunks = (split_punctuation(chunk)[1] for sentence in sentences for chunk in sentence.split())
+    words = [word for chunk in chunks for word in split_compound(chunk)[::2] if word[:1].isalpha()]
+    covered = sum(bool(token_noise.noise.settings.table.ranked(word, 1)) for word in words)
     logger.info("the table covers %.1f%% of %d sampled source words", 100 * covered / len(words), len(words))
     pairs = []
     for index, (tokens, clean) in enumerate(zip(sample[: 10 * _EXAMPLES], sentences, strict=False)):

@@ -3,12 +3,12 @@
 import re
 import zlib
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from pida_fairseq.vietnamese.frequency import zipf_frequencies
 from pida_fairseq.vietnamese.respelling import Words, latin_parts, respell
 from pida_fairseq.vietnamese.syllable import parse
-from pida_fairseq.writing import fold
+from pida_fairseq.writing import Manner, fold
 
 Alternatives = list[tuple[float, Words]]
 
@@ -25,6 +25,7 @@ _VIETNAMESE_NAMES = _letter_names("a,bê,xê,đê,e,ép,gờ,hát,i,gi,ca,lờ,m
 _ENGLISH_NAMES = _letter_names(
     "ây,bi,xi,đi,i,ép,gi,ếch,ai,giây,cây,eo,em,en,âu,pi,kiu,a,ét,ti,diu,vi,đắp liu,ích,oai,dét,đê"
 )
+_VIETNAMESE_LETTER = re.compile("[ăâêôơưạ-ỹ]")
 _ALWAYS_SPELLED = re.compile("[^aeiouy]+|..?[jqv]")
 _DOTTED = re.compile(r"[^\W\d](?:[.&][^\W\d])+|\w\w&\w")
 # Consonants that can open a word, then vowels, then consonants that can close one.
@@ -165,3 +166,17 @@ def split_misses(word: str) -> Alternatives:
     parts = _parts(word)
     pieces = _halves(parts[0]) if len(parts) == 1 else tuple(parts)
     return _weighted((0.6, 0.4), (pieces, tuple([_plainer(piece) for piece in pieces])))
+
+
+_MANNERS = {"spelled": spellings, "respelled": respellings, "near": near_misses, "split": split_misses}
+
+
+@lru_cache(maxsize=1 << 15)
+def _alternatives(word: str, manner: Manner) -> Alternatives:
+    # A word with these letters is mistyped Vietnamese, which may be a negator, and no name.
+    return [] if not word.isascii() and _VIETNAMESE_LETTER.search(word) else _MANNERS[manner](word)
+
+
+def attempt(word: str, manner: Manner, rank: int) -> Words:
+    alternatives = _alternatives(word.lower(), manner)
+    return alternatives[rank % len(alternatives)][1] if alternatives else ()

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 class Vietnamese:
     code, name = "vi", "Vietnamese"
     meaningful = meaning.MEANINGFUL
+    never_in_names = meaning.MEANINGFUL - meaning.PARTS_OF_UNITS
     stray_words: Sequence[str] = ("là", "và", "thì", "của", "có", "các", "cái", "đã", "ở", "những", "mà", "à")
     dialect_weights: Sequence[float] = expressions.DIALECT_WEIGHTS
 
@@ -28,6 +29,7 @@ class Vietnamese:
     speak = staticmethod(expressions.speak)
     abbreviations = staticmethod(abbreviations.abbreviations)
     is_acronym = staticmethod(foreign.is_acronym)
+    attempt = staticmethod(foreign.attempt)
 
     @cached_property
     def phonology(self) -> "VietnamesePhonology":

@@ -11,7 +11,7 @@ from functools import cache, lru_cache
 
 from pida_fairseq.files import DATA
 from pida_fairseq.vietnamese.frequency import zipf, zipf_frequencies
-from pida_fairseq.vietnamese.meaning import NEVER_CREATED
+from pida_fairseq.vietnamese.meaning import MEANINGFUL
 from pida_fairseq.vietnamese.syllable import STOPS, Syllable, compose, parse
 
 MODEL = DATA / "respelling.json"
@@ -157,7 +157,7 @@ def _common_neighbours(word: str) -> Words:
         for pair in pairs.split():
             if pair.startswith(sound + ":"):
                 found.append(compose(syllable._replace(**{field: pair.partition(":")[2].strip("-")})))
-    in_use = [other for other in found if other in zipf_frequencies() and parse(other) and other not in NEVER_CREATED]
+    in_use = [other for other in found if other in zipf_frequencies() and parse(other) and other not in MEANINGFUL]
     return tuple(sorted(in_use, key=zipf, reverse=True))
 
 

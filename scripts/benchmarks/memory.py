@@ -49,7 +49,7 @@ def main() -> None:
             rows = [torch.tensor(row) for row in model.encode(sentences)]
             op(torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=1), range(len(rows)), 1)
 
-    started, draw, syllables = time.process_time(), random.Random(1), noise.channel.table.words[:4000]
+    started, draw, syllables = time.process_time(), random.Random(1), noise.settings.table.words[:4000]
     for start in range(0, args.words, WORDS_A_BATCH):
         words = [
             f"{draw.choice(syllables[:100])} {word(index, syllables)}" for index in range(start, start + WORDS_A_BATCH)

@@ -33,10 +33,10 @@ def peers(noise: Noise, folder: Path) -> dict[str, Callable[[int, str], object]]
     from nlpaug.augmenter.word import SpellingAug
     from opustrainer.modifiers.typos import TypoModifier
 
-    table = noise.channel.table
+    table = noise.settings.table
     rows = ([word, *(heard for heard, _ in table.ranked(word, 5))] for word in table.words)
     write_text(folder / "words.txt", "".join(" ".join(row) + "\n" for row in rows))
-    spelling = SpellingAug(str(folder / "words.txt"), aug_p=noise.channel.rate, include_reverse=False)
+    spelling = SpellingAug(str(folder / "words.txt"), aug_p=noise.settings.rate, include_reverse=False)
     typos = TypoModifier(1.0)
     return {"nlpaug": lambda _, line: spelling.augment(line), "OpusTrainer": lambda _, line: typos.apply(line)}
 

@@ -34,7 +34,7 @@ class Budget(NamedTuple):
 class Trainer:
     def __init__(self, work: Path, budget: Budget) -> None:
         self.work, self.budget = work.resolve(), budget
-        self._default_noise = Noise().signature, Noise().channel.profile, DEFAULT_MIX
+        self._default_noise = Noise().signature, Noise().settings.profile, DEFAULT_MIX
 
     def _folder(self, name: str, *settings: object) -> Path:
         """Named for all that decides the run, so that changed settings never resume an old one."""

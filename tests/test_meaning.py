@@ -1,0 +1,117 @@
+"""The target never changes, so the noise must never lose, change or create what a sentence says."""
+
+import re
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from noise_samples import PROFILES, draws
+
+from pida_fairseq import Noise, PidaError
+from pida_fairseq.languages.registry import load_language
+
+LANGUAGE = load_language()
+MEANT = (
+    "không chưa Đừng hổng hông chả mười mươi mốt trăm lít mét thìa muỗng giờ dừng uống trước SAU tăng giảm trái phải "
+    "âm dương chống không_có trước-sau (không) kh\u00adông kh\u200bông \u200bchưa"
+).split()
+NEAR_MISSES = (
+    "khổng khôn chứa trưa chằng đường bà hay hải nằm sao chính tắm mời trạm thì muốn khổng_lồ Mỹ-Trung".split()
+)
+NAMES = "Obama Tuvalu Bahamas Philippines Chua-Ming Nam-gil JKM Kong Hai-an Bali Mettler".split()
+EXPRESSIONS = [
+    "500mg",
+    "0 , 5 ml",
+    "HIV (-)",
+    "> 7",
+    "&lt; 5",
+    "3,5%",
+    "1 / 2 viên",
+    "10 - 6",
+    "Rh-",
+    "-7°C",
+    "ko",
+    "1,250",
+]
+NOISES = {
+    (profile, rate, k): Noise(profile, k, rate=rate)
+    for profile in PROFILES[1:]
+    for rate, k in ((0, 5), (0.05, 1), (0.4, 50), (1, 5))
+}
+
+
+def meaning_of(text):
+    """In order: the meaningful words, and every digit and sign."""
+    tokens = re.findall(r"[^\W\d_]+|[\d<>+%±]|\(-\)|&[lg]t;", re.sub("[\u00ad\u200b]", "", text))
+    return [key for key in map(LANGUAGE.key, tokens) if key in LANGUAGE.never_in_names or not key.isalpha()]
+
+
+@given(st.sampled_from(list(NOISES)), st.lists(st.sampled_from(MEANT + NEAR_MISSES + NAMES), max_size=10))
+def test_meaningful_words_stay_exactly_at_any_rate(settings, words):
+    sentence = " ".join(words)
+    assert all(meaning_of(noisy) == meaning_of(sentence) for noisy in draws(NOISES[settings], sentence, 40))
+
+
+@given(st.sampled_from(list(NOISES)), st.lists(st.sampled_from(EXPRESSIONS + NEAR_MISSES), max_size=8))
+def test_expressions_are_said_as_a_perfect_recogniser_says_them(settings, words):
+    sentence = " và ".join(words)
+    perfect, noisy = (draws(NOISES[one], sentence, 40) for one in ((settings[0], 0, 5), settings))
+    assert list(map(meaning_of, noisy)) == list(map(meaning_of, perfect))
+
+
+@pytest.mark.parametrize(
+    ("text", "forms"),
+    [
+        ("liều 0 , 5 mg", ["không phẩy năm", "0 , 5 mg"]),
+        ("HIV (-), HBsAg (+).", ["âm tính", "(-)"]),
+        ("Đội nhà thắng 10 - 6 hôm qua.", ["10 - 6"]),
+        ("Nồng độ Na+ thấp", ["+", "cộng", "dương"]),
+    ],
+)
+def test_no_sign_or_mark_of_an_expression_is_dropped(text, forms):
+    assert [noisy for noisy in draws(NOISES["mixed", 1, 5], text) if not any(form in noisy for form in forms)] == []
+
+
+@pytest.mark.parametrize("profile", PROFILES)
+@pytest.mark.parametrize(
+    "kept",
+    [
+        "{{ Name }}",
+        "{% if Paid %}",
+        "{ Tên Khách }",
+        "｟ph_1_beg｠Lưu｟ph_1_end｠",
+        "⦅ph_1：Bệnh viện⦆",
+        '<a href="Hà Nội">',
+        "&lt; B &gt;",
+        "[[ Tên ]]",
+        "Nhà￭",
+    ],
+)
+def test_placeholders_with_spaces_survive(profile, kept):
+    assert all(kept in noisy for noisy in draws(Noise(profile, rate=1), f"Chào {kept} nhé.", 60))
+
+
+def test_abbreviations_are_said_in_full():
+    heard = {profile: set(draws(Noise(profile, rate=0), "BN ở TP.HCM, ko gặp BS.", 20)) for profile in PROFILES}
+    assert heard["wav2vec2"] == {"bệnh nhân ở thành phố hồ chí minh không gặp bác sĩ"}
+    assert heard["whisper"] == {"Bệnh nhân ở thành phố Hồ Chí Minh, không gặp bác sĩ."}
+    assert heard["paper"] == {"BN ở TP.HCM, ko gặp BS."}
+
+
+def test_the_users_readings_come_first_and_are_drawn_evenly(tmp_path):
+    lines = "\ufeffWritten\tSpoken\r\n\r\nBN\tbên nhận\t\r\nkhoa  HSCC \thồi sức\tcấp cứu\r\nzinc\tkẽm\r\nZ.\tdét"
+    (tmp_path / "readings.tsv").write_text(lines, encoding="utf-8", newline="")
+    noise = Noise("wav2vec2", rate=0, readings=tmp_path / "readings.tsv")
+    heard = Counter(draws(noise, "Zinc: BN vào (khoa HSCC) khoa Z.", 1000))
+    halves = {f"kẽm bên nhận vào {said} khoa dét": pytest.approx(500, abs=60) for said in ("hồi sức", "cấp cứu")}
+    assert heard == halves
+    assert "|readings:" in noise.signature
+    assert Noise("paper", rate=0, readings={"BN": "bên nhận"})(["có BN."]) == ["có bên nhận."]
+
+
+@pytest.mark.parametrize("line", ["BN bệnh nhân", "BN,bệnh nhân", "\tbệnh nhân", "BN\t"])
+def test_a_reading_needs_both_its_forms(line, tmp_path):
+    (tmp_path / "readings.tsv").write_text(f"BS\tbác sĩ\n{line}\n", encoding="utf-8")
+    with pytest.raises(PidaError, match="line 2: give a written form, then a tab"):
+        Noise(readings=tmp_path / "readings.tsv")
