@@ -63,8 +63,8 @@ def save_encoder(folder, pronunciations):
     backend = Tokenizer(models.WordLevel(vocabulary, "<unk>"))
     backend.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
     backend.post_processor = processors.RobertaProcessing(("</s>", 2), ("<s>", 0))
-    special = {"bos_token": "<s>", "pad_token": "<pad>", "eos_token": "</s>", "unk_token": "<unk>"}
-    transformers.PreTrainedTokenizerFast(tokenizer_object=backend, **special).save_pretrained(folder)
+    folder.mkdir(parents=True)
+    backend.save(str(folder / "tokenizer.json"))  # as published: nothing names its class but the model's config
     sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 16}
     config = transformers.RobertaConfig(vocab_size=len(vocabulary), initializer_range=0.5, **sizes)
     transformers.RobertaForMaskedLM(config).save_pretrained(folder)
@@ -97,12 +97,12 @@ def test_the_inventory_is_the_papers(ipa):
 
 
 def test_scores_are_cosines_of_vectors_computed_one_syllable_at_a_time(table, settings, ipa):
-    tokenizer = transformers.AutoTokenizer.from_pretrained(settings.model)
+    tokenizer = Tokenizer.from_file(f"{settings.model}/tokenizer.json")
     model = transformers.AutoModel.from_pretrained(settings.model)
 
     @torch.no_grad()
     def vector(word):
-        states = model(tokenizer(segmented(ipa[word]), return_tensors="pt")["input_ids"]).last_hidden_state
+        states = model(torch.tensor([tokenizer.encode(segmented(ipa[word])).ids])).last_hidden_state
         return torch.nn.functional.normalize(states[0, 1:-1].mean(0), dim=0)
 
     assert table.scores.shape[1] == 50
@@ -120,6 +120,20 @@ def test_a_homophone_is_a_neighbour_but_a_respelling_is_not(table):
     assert table.ranked("hoà") == table.ranked("hòa")
     assert not {"hoà", "hòa"} & dict(table.ranked("hòa")).keys()
     assert (table.neighbours != np.arange(len(table.words))[:, None]).all()
+
+
+def test_tones_tell_words_apart(table):
+    assert all(score < 0.9999 for word, score in table.ranked("ma") if word in ("mà", "má"))
+    assert len({tuple(table.ranked(word)) for word in ("ma", "mà", "má")}) == 3
+
+
+def test_faiss_never_shares_a_process_with_its_caller():
+    program = (
+        "import sys, numpy; from pida_fairseq.neighbours.search import nearest;"
+        "vectors = numpy.array([[1, 0], [0, 1], [0.8, 0.6]]);"
+        "print(nearest(vectors, vectors)[0].tolist(), 'faiss' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[[2, 1], [2, 0], [0, 1]] False\n"
 
 
 def test_the_dialect_reaches_the_g2p_model(settings):

@@ -9,12 +9,11 @@ from tqdm import tqdm
 
 from pida_fairseq.errors import PidaError, require
 from pida_fairseq.files import read_lines
+from pida_fairseq.languages.registry import load_language
 from pida_fairseq.neighbours.inventory import paper_inventory
-from pida_fairseq.neighbours.search import nearest, unit_length
+from pida_fairseq.neighbours.search import nearest, require_faiss, unit_length
 from pida_fairseq.neighbours.table import Table
 from pida_fairseq.neighbours.xphonebert_settings import Settings
-from pida_fairseq.vietnamese.spelling import word_key
-from pida_fairseq.vietnamese.syllable import parse
 from pida_fairseq.writing import fold
 
 _BATCH = 128
@@ -22,18 +21,25 @@ _MAX_IPA_BYTES = 128
 
 
 def build(settings: Settings) -> Table:
-    for module in ("torch", "transformers", "segments", "wordfreq", "faiss"):
+    for module in ("torch", "transformers", "segments", "wordfreq"):
         require(module, "xphonebert")  # before minutes of work, not after
+    require_faiss()
+    key = load_language().key
     spellings: dict[str, str] = {}
     for entry in paper_inventory():
-        spellings.setdefault(word_key(entry), entry)  # hòa and hoà are one word, and never each other's substitute
-    tokenizer, model = _load("AutoTokenizer", settings.model), _load("AutoModel", settings.model)
+        spellings.setdefault(key(entry), entry)  # hòa and hoà are one word, and never each other's substitute
+    tokenizer, model = load_phoneme_tokenizer(settings.model), _load("AutoModel", settings.model)
     phonemes = dict(zip(spellings, to_phonemes(list(spellings.values()), settings), strict=True))
     unreadable = _unreadable(phonemes, tokenizer)
     words = [word for word in phonemes if word not in unreadable]
     vectors = unit_length(embed([phonemes[word] for word in words], tokenizer, model))
     provenance = {"encoder": "xphonebert", "inventory": "wordfreq 3.1.1", **asdict(settings), "left out": unreadable}
     return Table("xphonebert", words, *nearest(vectors, vectors), provenance)
+
+
+def load_phoneme_tokenizer(name: str) -> Any:
+    """tokenizer.json as it stands. AutoTokenizer would rebuild it as RoBERTa's, which drops all but ASCII phonemes."""
+    return _load("PreTrainedTokenizerFast", name, unk_token="<unk>", pad_token="<pad>")
 
 
 def to_phonemes(words: Sequence[str], settings: Settings) -> list[str]:
@@ -76,7 +82,7 @@ def _unreadable(phonemes: dict[str, str], tokenizer: Any) -> list[str]:
     """Entries with no phonemes or an unknown one, whose vectors would mean nothing. No syllable may be one."""
     encoded = tokenizer(list(phonemes.values()), add_special_tokens=False)["input_ids"]
     unreadable = [word for word, ids in zip(phonemes, encoded, strict=True) if not ids or tokenizer.unk_token_id in ids]
-    if syllables := list(filter(parse, unreadable)):
+    if syllables := list(filter(_is_syllable, unreadable)):
         raise PidaError(
             f"the phoneme encoder cannot read {phonemes[syllables[0]]!r}, the phonemes of {syllables[0]} "
             f"({len(syllables):,} such syllables); check the models, or give their IPA with --g2p-dictionary"
@@ -92,18 +98,22 @@ def _read_dictionary(path: str) -> dict[str, str]:
             if len(fields) != 2:
                 raise PidaError(f"{path}, line {number}: expected a word, a tab and its IPA")
             ipa.setdefault(fold(fields[0]), fields[1].split(",")[0].strip())
-    if not any(map(parse, ipa)):
+    if not any(map(_is_syllable, ipa)):
         raise PidaError(f"{path} lists no Vietnamese word; each line is a word, a tab and its IPA")
     return ipa
 
 
-def _load(loader: str, name: str) -> Any:
+def _is_syllable(word: str) -> bool:
+    return load_language().kind(word) == "syllable"
+
+
+def _load(loader: str, name: str, **options: str) -> Any:
     """A tokenizer, or a model on the GPU if there is one."""
     torch = require("torch", "xphonebert")
     try:
         # Loading may draw random numbers, and the one rank that builds must stay in step with those that wait.
         with torch.random.fork_rng(devices=[]):
-            loaded = getattr(require("transformers", "xphonebert"), loader).from_pretrained(name)
+            loaded = getattr(require("transformers", "xphonebert"), loader).from_pretrained(name, **options)
     except (OSError, ValueError) as error:
         cause = str(error).strip().partition("\n")[0]
         raise PidaError(
