@@ -11,6 +11,7 @@ import soundfile
 from evaluating import column
 from tiny_models import PAIRS, save_mbart, save_wav2vec2, speak
 
+from pida_fairseq.cli.main import main
 from pida_fairseq.errors import PidaError
 from pida_fairseq.evaluation.fleurs import read_fleurs
 from pida_fairseq.evaluation.manifest import read_manifest
@@ -61,12 +62,21 @@ def test_a_download_that_was_cut_short_is_named(fleurs, tmp_path):
         read_fleurs(fleurs, "test", None)
 
 
-def test_preparation_writes_a_manifest_and_parallel_text(fleurs, tmp_path):
+def test_preparation_writes_a_manifest_and_parallel_text(pida, fleurs, tmp_path):
     out = tmp_path / "prepared"
-    subprocess.run([sys.executable, SCRIPTS / "prepare_fleurs.py", fleurs, out, "--splits", "test"], check=True)
+    assert pida("fleurs", fleurs, out).stdout == "test: 4 recordings of 2 sentences\n"
     assert read_manifest(out / "test.tsv") == read_fleurs(fleurs, "test", out / "audio")
     assert (out / "test.vi").read_text().splitlines() == column(out / "test.tsv", "reference")
     assert (out / "test.en").read_text().splitlines() == column(out / "test.tsv", "translation")
+
+
+def test_preparation_names_what_is_missing_and_keeps_its_input(pida, fleurs, tmp_path):
+    assert "name a copy of google/fleurs" in pida("fleurs", tmp_path, tmp_path / "out", ok=False).stderr
+    assert "dev.tsv" in pida("fleurs", fleurs, tmp_path / "out", "--splits", "dev", ok=False).stderr
+    table = fleurs / "data/en_us/test.tsv"
+    before = table.read_bytes()
+    assert main(["fleurs", str(fleurs), str(table.parent)]) == 1
+    assert table.read_bytes() == before
 
 
 def test_the_cascade_script_runs_on_fleurs(fleurs, tmp_path):

@@ -23,6 +23,7 @@ COMMANDS = {
     "fit": "turn a recogniser's output into a noise profile",
     "score": "score translations, with intervals and significance",
     "evaluate": "score translators behind recognisers",
+    "fleurs": "turn a copy of FLEURS into test sets and parallel text",
     "export": "make a checkpoint load in a fairseq without this package",
 }
 

@@ -1,17 +1,19 @@
 """Vietnamese speech with English translations, from a copy of the google/fleurs repository."""
 
+import os
 import shutil
 import sys
 import tarfile
 import tempfile
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 
 from pida_fairseq.analysis.columns import unquote
 from pida_fairseq.errors import PidaError
 from pida_fairseq.evaluation.cache import file_digest
-from pida_fairseq.evaluation.manifest import Utterance, tidy
-from pida_fairseq.files import read_lines
+from pida_fairseq.evaluation.manifest import Utterance, tidy, write_table
+from pida_fairseq.files import check_output, read_lines, write_text
 
 SPLITS = ("train", "dev", "test")
 _COLUMNS = 7  # id, file, raw transcription, normalised transcription, characters, samples, gender
@@ -19,7 +21,7 @@ _COLUMNS = 7  # id, file, raw transcription, normalised transcription, character
 
 def read_fleurs(root: Path, split: str, unpack_into: Path | None) -> list[Utterance]:
     """One utterance for each Vietnamese recording. With `unpack_into`, audio still in its archive is put there."""
-    data = root / "data" if (root / "data").is_dir() else root
+    data = _data_folder(root)
     english = {sentence: text for sentence, _, text in _rows(data / "en_us" / f"{split}.tsv")}
     recordings = _rows(data / "vi_vn" / f"{split}.tsv")
     folder = data / "vi_vn" / "audio" / split
@@ -32,6 +34,36 @@ def read_fleurs(root: Path, split: str, unpack_into: Path | None) -> list[Uttera
     if left_out := len(recordings) - len(utterances):
         print(f"FLEURS {split}: left out {left_out} of {len(recordings)} recordings with no English", file=sys.stderr)
     return utterances
+
+
+def prepare_fleurs(root: Path, output: Path, splits: Sequence[str] | None = None) -> dict[str, list[Utterance]]:
+    """Write SPLIT.tsv, SPLIT.vi and SPLIT.en into `output`, a row a recording, and return each split's utterances.
+
+    `root` is a copy of google/fleurs. With no `splits`, all that it has are taken.
+    """
+    data = _data_folder(root)
+    splits = splits or [split for split in SPLITS if (data / "vi_vn" / f"{split}.tsv").is_file()]
+    if not splits:
+        raise PidaError(f"{root} has no data/vi_vn/test.tsv or other split; name a copy of google/fleurs")
+    prepared = {split: read_fleurs(root, split, output / "audio") for split in splits}
+    for split in splits:
+        for suffix in ("tsv", "vi", "en"):
+            check_output(output / f"{split}.{suffix}")
+    for split, utterances in prepared.items():
+        columns = {
+            "id": [utterance.id for utterance in utterances],
+            "audio": [os.path.relpath(os.path.realpath(str(each.audio)), output.resolve()) for each in utterances],
+            "reference": [utterance.reference for utterance in utterances],
+            "translation": [utterance.translation for utterance in utterances],
+        }
+        write_table(output / f"{split}.tsv", columns)
+        for language, column in {"vi": "reference", "en": "translation"}.items():
+            write_text(output / f"{split}.{language}", "".join(f"{line}\n" for line in columns[column]))
+    return prepared
+
+
+def _data_folder(root: Path) -> Path:
+    return root / "data" if (root / "data").is_dir() else root
 
 
 def _rows(path: Path) -> list[tuple[str, str, str]]:

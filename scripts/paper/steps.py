@@ -12,8 +12,6 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from prepare_fleurs import prepare
-
 from paper.conditions import Condition
 from pida_fairseq.analysis.columns import read_columns
 from pida_fairseq.cli.main import main as run_pida
@@ -72,9 +70,8 @@ def prepare_data(args: argparse.Namespace) -> Path:
                 local_dir=fleurs,
                 allow_patterns=["data/vi_vn/*", "data/en_us/*.tsv"],
             )
+    print(pida("fleurs", fleurs, data, "--splits", *SPLITS), end="", file=sys.stderr)
     for split in SPLITS:
-        with redirect_stdout(sys.stderr):
-            prepare(fleurs, split, data)
         for suffix, header in [("tsv", 1), ("vi", 0), ("en", 0)] if args.limit else ():
             path = data / f"{split}.{suffix}"
             write_lines(path, read_lines(path)[: header + args.limit])
