@@ -2,29 +2,23 @@
 
 As in MEDSAGE (arXiv 2408.14418), the model gets the recogniser's error rates, a few of its real transcripts, and a
 sentence. The prompt is our own. Any OpenAI-compatible server will do; MEDSAGE_API_KEY, if set, is sent to it.
-Answers are kept in OUTPUT.cache, so a run that stops resumes.
+Answers are kept in OUTPUT.cache, so a run that stops resumes, and asks again for the lines that it left clean.
 """
 
 import argparse
-import json
-import os
 import random
 import sys
-import time
-import urllib.error
-import urllib.request
 from concurrent.futures import ThreadPoolExecutor
-from http.client import HTTPException
 from pathlib import Path
-from typing import Any
 
 from pida_fairseq.analysis.align import align
 from pida_fairseq.analysis.pairs import Pair, read_pairs
 from pida_fairseq.analysis.summary import Summary
 from pida_fairseq.errors import PidaError
 from pida_fairseq.evaluation.cache import digest, run_cached
+from pida_fairseq.evaluation.chat import ChatClient
 from pida_fairseq.evaluation.manifest import tidy
-from pida_fairseq.files import read_lines, write_text
+from pida_fairseq.files import check_output, guarding_inputs, read_lines, write_text
 
 PROMPT = """You imitate a Vietnamese speech recogniser. The user gives a sentence as it was spoken. Write it as the \
 recogniser would, with the kinds of mistakes, the case and the punctuation of the examples. For every 100 words, the \
@@ -32,12 +26,12 @@ recogniser replaces {:.1f} with words that sound alike, drops {:.1f} and adds {:
 Answer with the transcript alone, on one line."""
 ATTEMPTS = 3
 MIN_SHARE_KEPT = 0.3  # an answer that keeps fewer of the sentence's words is a refusal, a translation or chatter
-BUSY = (429, 500, 502, 503, 504)
 
 
 class ErrorWriter:
     def __init__(self, pairs: list[Pair], args: argparse.Namespace) -> None:
         self.args = args
+        self.client = ChatClient(args.server, args.model, "MEDSAGE_API_KEY")
         usable = [(pair, each) for pair in pairs if not (each := align(pair)).is_runaway]
         self.examples = [
             (pair.reference, pair.hypothesis) for pair, each in usable if each.reference != each.hypothesis
@@ -48,8 +42,8 @@ class ErrorWriter:
         counts = errors.substitutions, errors.deletions, errors.insertions
         self.prompt = PROMPT.format(*(100 * count / max(1, errors.reference_words) for count in counts))
 
-    def rewrite(self, number: int, sentence: str) -> str:
-        """The noisy sentence, or nothing if no answer was a transcript of it."""
+    def rewrite(self, number: int, sentence: str) -> str | None:
+        """The noisy sentence, or None if no answer was a transcript of it."""
         draw = random.Random(f"{self.args.seed} {number}")
         for _ in range(ATTEMPTS):
             messages = [{"role": "system", "content": self.prompt}]
@@ -57,36 +51,10 @@ class ErrorWriter:
                 if tidy(said) != sentence:  # the model would copy the sentence's real transcript
                     messages += [{"role": "user", "content": said}, {"role": "assistant", "content": heard}]
             messages.append({"role": "user", "content": sentence})
-            answer = self.ask(
-                {"messages": messages, "seed": draw.getrandbits(31), "max_tokens": 50 + 2 * len(sentence)}
-            )
-            if is_transcript(sentence, answer):
+            answer = self.client.ask(messages, seed=draw.getrandbits(31), temperature=self.args.temperature)
+            if answer and is_transcript(sentence, answer):
                 return tidy(answer)
-        return ""
-
-    def ask(self, body: dict[str, Any]) -> str:
-        url = f"{self.args.server.rstrip('/')}/chat/completions"
-        content = json.dumps({"model": self.args.model, "temperature": self.args.temperature, **body}).encode()
-        request = urllib.request.Request(url, content, {"Content-Type": "application/json"})
-        if key := os.environ.get("MEDSAGE_API_KEY"):
-            request.add_unredirected_header("Authorization", f"Bearer {key.strip()}")
-        try:
-            return json.loads(post(request))["choices"][0]["message"]["content"] or ""
-        except (OSError, HTTPException) as error:
-            raise PidaError(f"{url}: {error}; check --server, --model and the key, then run again to resume") from error
-        except (ValueError, LookupError, TypeError) as error:
-            raise PidaError(f"{url} sent no chat completion; --server usually ends in /v1") from error
-
-
-def post(request: urllib.request.Request, waits: tuple[int, ...] = (1, 5, 30)) -> bytes:
-    try:
-        with urllib.request.urlopen(request, timeout=600) as response:
-            return response.read()
-    except urllib.error.HTTPError as error:
-        if error.code not in BUSY or not waits:
-            raise
-    time.sleep(waits[0])
-    return post(request, waits[1:])
+        return None
 
 
 def is_transcript(sentence: str, answer: str) -> bool:
@@ -99,20 +67,21 @@ def is_transcript(sentence: str, answer: str) -> bool:
 def write_noisy_copy(args: argparse.Namespace) -> None:
     lines = read_lines(args.source)
     writer = ErrorWriter(read_pairs(args.examples), args)
+    check_output(args.output)
     keys = [digest(number, line) for number, line in enumerate(lines)]
     items = {keys[number]: (number, tidy(line)) for number, line in enumerate(lines) if line.strip()}
     stage = writer.prompt, writer.examples, args.server, args.model, args.temperature, args.shots, args.seed
     with ThreadPoolExecutor(args.requests) as pool:
 
-        def rewrite_all(batch: list[tuple[int, str]]) -> list[str]:
+        def rewrite_all(batch: list[tuple[int, str]]) -> list[str | None]:
             return list(pool.map(lambda item: writer.rewrite(*item), batch))
 
         answers = run_cached(Path(f"{args.output}.cache"), stage, items, rewrite_all, args.requests, args.model)
-    failed = sum(not answer for answer in answers.values())
-    if failed > len(answers) / 2:
-        raise PidaError(f"{args.model} wrote no transcript for {failed} of {len(answers)} lines; use a stronger model")
+    failed = len(items) - len(answers)
+    if failed > len(items) / 2:
+        raise PidaError(f"{args.model} wrote no transcript for {failed} of {len(items)} lines; use a stronger model")
     write_text(args.output, "".join(f"{answers.get(key) or line}\n" for key, line in zip(keys, lines, strict=True)))
-    print(f"MEDSAGE (approximation): {len(answers) - failed} lines rewritten, {failed} left clean", file=sys.stderr)
+    print(f"MEDSAGE (approximation): {len(answers)} lines rewritten, {failed} left clean", file=sys.stderr)
 
 
 def main() -> None:
@@ -127,10 +96,11 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1, help="default: %(default)s")
     parser.add_argument("--requests", type=int, default=8, help="how many to send at once (default: %(default)s)")
     args = parser.parse_args()
-    if not args.server.startswith(("http://", "https://")) or args.requests < 1 or args.shots < 0:
-        parser.error("--server starts with http:// or https://, --requests is 1 or more, and --shots is 0 or more")
+    if args.requests < 1 or args.shots < 0:
+        parser.error("--requests is 1 or more and --shots is 0 or more")
     try:
-        write_noisy_copy(args)
+        with guarding_inputs([args.source, args.examples]):
+            write_noisy_copy(args)
     except (PidaError, OSError) as error:
         sys.exit(f"{parser.prog}: {error}")
 

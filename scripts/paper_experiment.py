@@ -16,6 +16,7 @@ from paper.conditions import conditions
 
 from pida_fairseq.errors import PidaError, require
 from pida_fairseq.evaluation import comet
+from pida_fairseq.evaluation.chat import ChatClient
 from pida_fairseq.evaluation.models import PretrainedFiles
 from pida_fairseq.files import read_lines, write_text
 from pida_fairseq.neighbours.xphonebert_settings import Settings
@@ -70,8 +71,10 @@ def check(args: argparse.Namespace) -> None:
             check_sampling(k, temperature)
     if bool(args.medsage_server) != bool(args.medsage_model):
         raise PidaError("--medsage-server and --medsage-model go together; give both or neither")
+    if args.medsage_server:
+        ChatClient(args.medsage_server, args.medsage_model)
     if args.comet:
-        comet.find_command()
+        comet.check_command()
     for module, extra in {"accelerate": "evaluate", "soundfile": "evaluate", "statsmodels": "report"}.items():
         require(module, extra)
     for model in (args.translator, args.phowhisper, args.wav2vec2):

@@ -27,8 +27,8 @@ TASKS = {
     "subword-nmt": "--task translation -s vi -t en",
     "words": "--task translation -s vi -t en",
     "mbart-25": "--task translation_from_pretrained_bart -s vi_VN -t en_XX --langs en_XX,vi_VN",
-    "mbart-50": "--task translation_multi_simple_epoch --lang-pairs vi_VN-en_XX --langs en_XX,vi_VN "
-    "--encoder-langtok src --decoder-langtok",
+    "mbart-50": "--task translation_multi_simple_epoch --lang-pairs vn-en_XX --lang-dict pretrained/langs.txt "
+    "--encoder-langtok src --decoder-langtok --bpe sentencepiece --sentencepiece-model pretrained/joint.model",
 }
 # Importing fairseq takes longer than training these, so one process runs every command.
 RUN_EACH = """
@@ -57,11 +57,13 @@ def segmenter(kind, data):
 def runs(tmp_path_factory):
     """A folder for each of `TASKS`, with data/ and model/checkpoint_last.pt."""
     root = tmp_path_factory.mktemp("fairseq")
+    (root / "pretrained").mkdir()  # mBART-50's languages and pieces are far from the data, as in our recipe
+    (root / "pretrained" / "langs.txt").write_text("en_XX\nvn\n")
     commands = []
     for kind, task in TASKS.items():
         (data := root / kind / "data").mkdir(parents=True)
-        segment = segmenter(kind, data)
-        source, target = ("vi_VN", "en_XX") if kind.startswith("mbart") else ("vi", "en")
+        segment = segmenter(kind, root / "pretrained" if kind == "mbart-50" else data)
+        source, target = {"mbart-25": ("vi_VN", "en_XX"), "mbart-50": ("vn", "en_XX")}.get(kind, ("vi", "en"))
         for language, lines in {source: SOURCES, target: TARGETS}.items():
             (data / f"text.{language}").write_text("".join(f"{segment(line)}\n" for line in lines) * 100)
         files = ["--trainpref", data / "text", "--validpref", data / "text", "--destdir", data]
@@ -118,3 +120,15 @@ def test_a_file_that_is_no_checkpoint_gets_one_line(pida, tmp_path):
 )
 def test_text_is_prepared_as_the_dictionary_was(symbols, encoded):
     assert Preparation(symbols, None, []).encode('"Vâng, ạ') == encoded
+
+
+def test_a_word_segmented_dictionary_gets_its_compounds():
+    preparation = Preparation(["Huyết_áp", "huyết_áp_cao", "bác_sĩ", "cao", ",", "ạ"], None, [])
+    assert preparation.encode("Huyết áp, bác sĩ ạ, huyết áp cao") == "Huyết_áp , bác_sĩ ạ , huyết_áp_cao".split()
+
+
+@pytest.mark.parametrize(("capitalised", "first", "translation"), [(1, "tôi", "Yes, sir"), (40, "Tôi", "yes, sir")])
+def test_a_truecased_dictionary_gets_truecased_text(capitalised, first, translation):
+    preparation = Preparation(["tôi", ",", "Tôi", "Lan", "lan"], None, [], [100, 90, capitalised, 9, 2])
+    assert [preparation.encode(text)[0] for text in ("Tôi đây", "Lan đây")] == [first, "Lan"]
+    assert preparation.decode(["yes", ",", "sir"]) == translation

@@ -64,6 +64,13 @@ def finetune(pretrained, text, *options, ok=True, **environment):
     return program("bash", RECIPE, pretrained, text, "work", *small, *options, folder=text.parent, ok=ok, **environment)
 
 
+def evaluate_from(folder, checkpoint):
+    """`pida evaluate` with no word on the checkpoint's other files. Returns the run."""
+    write_lines(folder / "asr.tsv", ["reference\ttranslation\thypothesis", "Xin chào.\tHello.\txin chào"])
+    options = "--transcripts", "asr.tsv", "--translator", checkpoint, "--beam", 1, "-o", "results"
+    return program(sys.executable, "-m", "pida_fairseq", "evaluate", "asr.tsv", *options, folder=folder)
+
+
 def cut(model, lines):
     return [" ".join(pieces) for pieces in model.encode(lines, out_type=str)]
 
@@ -87,12 +94,17 @@ def test_mbart50_with_the_default_noise_and_a_recognisers_output(mbart25, model,
     (mbart50 / "dict.txt").rename(mbart50 / "dict.en_XX.txt")
     write_lines(mbart50 / "ML50_langs.txt", LANGS_25)
     (text / "test.asr.vi").write_bytes("\ufeffbác sĩ khuyên\rbệnh nhân\r\n".encode())
-    run = finetune(mbart50, text, "--pida-mix", 1)
+    run = finetune(mbart50.name, text, "--pida-mix", 1)
     assert run.sources(1) == [f"__vi_VN__ {row} </s>" for row in cut(model, Noise()(SAMPLE_VI[:LINES]))]
     assert run.sources(1, "valid+noise") == run.sources(1)[:1]
     for name in ("test.en", "test.asr.en"):
         (translation,) = (run.folder / "work" / name).read_text(encoding="utf-8").removesuffix("\n").split("\n")
         assert "en_XX" not in translation and f"work/{name}" in run.log
+
+    shutil.rmtree(mbart50)
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    evaluate_from(elsewhere, run.folder / "work" / "checkpoints" / "checkpoint_best.pt")
+    assert (elsewhere / "results" / "checkpoints-checkpoint_best" / "asr.tsv").exists()
 
 
 def test_files_of_unequal_length_are_refused_before_training(mbart25, text):

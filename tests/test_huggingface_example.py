@@ -99,6 +99,7 @@ def test_mistakes_are_named_and_lose_nothing(finetune, tmp_path):
         ("out", ["--train", "reversed"], "not Vietnamese"),
         ("out", ["--train", "unequal"], "has 3 lines but unequal.en has 2"),
         ("out", ["--batch-size", "3"], "multiple of 3"),
+        ("short", ["--max-length", "5"], "16 of 16 pairs have over 5 tokens"),
         ("model", [], "name a new folder"),
     ]:
         with pytest.raises(SystemExit, match=message):

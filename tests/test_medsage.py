@@ -1,43 +1,19 @@
 """scripts/medsage.py, against a stand-in for a chat server on loopback."""
 
-import json
 import os
 import subprocess
 import sys
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from chat_server import CutShort, server  # noqa: F401
 from evaluating import write_tsv
 from tiny_models import PAIRS
 
+# ruff: noqa: F811
 SCRIPT = Path(__file__).parent.parent / "scripts" / "medsage.py"
 LINES = [PAIRS[0][0], "", *(source for source, _ in PAIRS[1:])]
 NOISY = [line.lower() for line in LINES]
-
-
-class Chat(BaseHTTPRequestHandler):
-    """Answers with `server.reply(sentence)`: text, or a number for an HTTP error."""
-
-    def do_POST(self):
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.requests.append({**request, "key": self.headers["Authorization"]})
-        reply = self.server.reply(request["messages"][-1]["content"]) if self.path == "/v1/chat/completions" else 404
-        if isinstance(reply, int):
-            return self.send_error(reply)
-        self.send_response(200)
-        self.end_headers()
-        self.wfile.write(json.dumps({"choices": [{"message": {"role": "assistant", "content": reply}}]}).encode())
-
-
-@pytest.fixture
-def server():
-    with ThreadingHTTPServer(("127.0.0.1", 0), Chat) as server:
-        server.requests, server.reply = [], str.lower
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        yield server
-        server.shutdown()
 
 
 @pytest.fixture
@@ -68,7 +44,7 @@ def test_the_model_gets_rates_examples_and_the_sentence(medsage, server):
     system, *turns = server.requests[0]["messages"]
     assert "replaces 25.0" in system["content"]
     assert [turn["content"] for turn in turns] == ["Sau đó anh về.", "sao đó anh về", LINES[0]]
-    assert (server.requests[0]["model"], server.requests[0]["key"]) == ("tiny", "Bearer test-key")
+    assert (server.requests[0]["model"], server.headers[0]["Authorization"]) == ("tiny", "Bearer test-key")
 
 
 def test_a_sentence_is_never_its_own_example(medsage, server, tmp_path):
@@ -97,6 +73,19 @@ def test_a_busy_server_is_asked_again(medsage, server):
 def test_chatter_never_reaches_the_corpus(medsage, server, answer):
     server.reply = lambda sentence: answer if sentence == LINES[2] else sentence.lower()
     assert medsage() == [*NOISY[:2], LINES[2], *NOISY[3:]]
+
+
+def test_a_line_left_clean_is_asked_for_again(medsage, server):
+    server.reply = lambda sentence: {LINES[2]: "", LINES[3]: CutShort(NOISY[3][:-6])}.get(sentence, sentence.lower())
+    assert medsage() == [*NOISY[:2], *LINES[2:4], NOISY[4]]
+    server.requests, server.reply = [], str.lower
+    assert medsage() == NOISY
+    assert len(server.requests) == 2
+
+
+def test_the_source_is_never_replaced(medsage, server):
+    assert "also an input" in medsage("-o", "train.vi", ok=False)
+    assert not server.requests
 
 
 def test_a_model_that_cannot_do_it_is_refused(medsage, server):

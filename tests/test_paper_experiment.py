@@ -5,17 +5,15 @@ import os
 import signal
 import subprocess
 import sys
-import threading
 from dataclasses import asdict
-from http.server import ThreadingHTTPServer
 from importlib import import_module
 from pathlib import Path
 
 import pytest
 import torch
 import transformers
+from chat_server import chat_server
 from recording_trainer import SAMPLE
-from test_medsage import Chat
 from test_score import COMET_STAND_IN
 from test_xphonebert import save_encoder
 from tiny_models import save_mbart, save_wav2vec2, speak
@@ -108,12 +106,8 @@ def runs(folder):
     assert process.returncode == -signal.SIGKILL, "".join(log[-30:])
     killed = trained(folder)
     resumed = finish(folder), trained(folder)
-    with ThreadingHTTPServer(("127.0.0.1", 0), Chat) as server:
-        server.requests, server.reply = [], str.lower
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        address = f"http://127.0.0.1:{server.server_port}/v1"
-        whole = finish(folder, "--medsage-server", address, "--medsage-model", "tiny", "--comet"), trained(folder)
-        server.shutdown()
+    with chat_server() as server:
+        whole = finish(folder, "--medsage-server", server.url, "--medsage-model", "tiny", "--comet"), trained(folder)
     return killed, resumed, whole
 
 

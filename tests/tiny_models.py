@@ -23,14 +23,14 @@ def speak(text, path):
     return path
 
 
-def train_sentencepiece(prefix, lines=None, size=150, **options):
-    """Train a BPE model and return the path of `prefix`.model."""
+def train_sentencepiece(prefix, lines=None, size=150, model_type="bpe", **options):
+    """Train a model and return the path of `prefix`.model."""
     import sentencepiece
 
     sentencepiece.SentencePieceTrainer.train(
         sentence_iterator=iter(lines or [text for pair in PAIRS for text in pair]),
         model_prefix=str(prefix),
-        model_type="bpe",
+        model_type=model_type,
         vocab_size=size,
         hard_vocab_limit=False,
         character_coverage=1,
@@ -46,7 +46,9 @@ def save_tokenizer(folder, lines, family="mbart-25"):
     import transformers
 
     folder.mkdir(parents=True, exist_ok=True)
-    model = str(train_sentencepiece(folder / "sentencepiece.bpe", lines))
+    # Despite its file's name, the published mBART's model is Unigram. Given twice, words become pieces.
+    model_type, lines = ("unigram", [*lines, *lines]) if family.startswith("mbart") else ("bpe", lines)
+    model = str(train_sentencepiece(folder / "sentencepiece.bpe", lines, model_type=model_type))
     if family == "m2m-100":
         processor = sentencepiece.SentencePieceProcessor(model_file=model)
         pieces = dict.fromkeys(["<s>", "<pad>", "</s>", *map(processor.id_to_piece, range(len(processor)))])
@@ -63,12 +65,13 @@ def save_tokenizer(folder, lines, family="mbart-25"):
     return tokenizer
 
 
-def save_mbart(folder, pairs=PAIRS, family="mbart-25", steps=120, seed=1):
+def save_mbart(folder, pairs=PAIRS, family="mbart-25", steps=120, seed=1, tokenizer=None):
     """Save a tiny mBART that has learned `pairs` by heart, with `family`'s tokenizer. `steps=0` leaves it random."""
     import torch
     import transformers
 
-    tokenizer = save_tokenizer(folder, [text for pair in pairs for text in pair], family)
+    if tokenizer is None:
+        tokenizer = save_tokenizer(folder, [text for pair in pairs for text in pair], family)
     sizes = {"layers": 1, "attention_heads": 2, "ffn_dim": 64}
     config = transformers.MBartConfig(
         vocab_size=len(tokenizer) + len(getattr(tokenizer, "lang_token_to_id", ())),
@@ -84,13 +87,19 @@ def save_mbart(folder, pairs=PAIRS, family="mbart-25", steps=120, seed=1):
     sources, targets = map(list, zip(*pairs, strict=True))
     batch = tokenizer(sources, text_target=targets, padding=True, return_tensors="pt")
     batch["labels"][batch["labels"] == tokenizer.pad_token_id] = -100
-    optimizer = torch.optim.Adam(model.parameters(), lr=5e-3)
+    learn(model, batch, steps).save_pretrained(folder)
+    return folder
+
+
+def learn(model, batch, steps):
+    import torch
+
+    optimizer = torch.optim.Adam([weights for weights in model.parameters() if weights.requires_grad], lr=5e-3)
     for _ in range(steps):
         optimizer.zero_grad()
         model(**batch).loss.backward()
         optimizer.step()
-    model.save_pretrained(folder)
-    return folder
+    return model
 
 
 def save_wav2vec2(folder, masks_padding=False, seed=1):

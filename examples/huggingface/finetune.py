@@ -20,7 +20,8 @@ from pida_fairseq import Noise, PidaError
 from pida_fairseq.cli.noise_arguments import add_sampling_arguments
 from pida_fairseq.evaluation.cache import digest
 from pida_fairseq.evaluation.manifest import tidy
-from pida_fairseq.evaluation.models import loading
+from pida_fairseq.evaluation.models import PretrainedFiles
+from pida_fairseq.evaluation.pretrained_tokenizer import load_tokenizer, pin_tokenizer
 from pida_fairseq.files import read_parallel, write_text
 from pida_fairseq.integrations.huggingface import add_noise
 from pida_fairseq.noise import options
@@ -46,7 +47,7 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     add("--learning-rate", type=float, default=3e-5, help="default: %(default)s")
     add("--update-size", type=positive, default=64, help="sentences an update, over all GPUs (default: %(default)s)")
     add("--batch-size", type=positive, default=8, help="sentences on a GPU at a time (default: %(default)s)")
-    add("--max-length", type=positive, default=256, help="longer sentences are cut (default: %(default)s tokens)")
+    add("--max-length", type=positive, help="leave out pairs with more tokens (default: the model's limit)")
     add("--workers", type=int, default=0, help="loader workers (default: %(default)s)")
     add("--bf16", action="store_true", help="train in mixed precision")
     add("--seed", type=int, default=options.DEFAULT_SEED, help="of training and of the noise (default: %(default)s)")
@@ -67,16 +68,26 @@ def read_pairs(prefix: str) -> list[tuple[str, str]]:
 
 
 def tokenise(pairs: list[tuple[str, str]], tokenizer: Any, max_length: int) -> list[dict[str, list[int]]]:
-    return [dict(tokenizer(vi, text_target=en, truncation=True, max_length=max_length)) for vi, en in pairs]
+    """Cutting a long pair would leave its two sides saying different things."""
+    rows = [dict(tokenizer(vi, text_target=en)) for vi, en in pairs]
+    kept = [row for row in rows if max(len(row["input_ids"]), len(row["labels"])) <= max_length]
+    if len(kept) < len(rows):
+        cause = f"{len(rows) - len(kept)} of {len(rows)} pairs have over {max_length} tokens"
+        if len(kept) < len(rows) / 2:
+            raise PidaError(f"{cause}; put one sentence on each line, or raise --max-length")
+        print(f"{cause}, and are left out", file=sys.stderr)
+    return kept
 
 
-def load_model(name: str) -> tuple[Any, Any]:
-    with loading(name):
-        # Without tgt_lang, labels would get the source's tag.
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name, src_lang="vi_VN", tgt_lang="en_XX")
-        model = transformers.AutoModelForSeq2SeqLM.from_pretrained(name).float()
+def load_model(files: PretrainedFiles) -> tuple[Any, Any]:
+    if files.base:
+        raise PidaError(f"{files.name} is an adapter; merge it into its base model first")
+    # Without tgt_lang, labels would get the source's tag.
+    tokenizer = load_tokenizer(files, src_lang="vi_VN", tgt_lang="en_XX")
+    model = files.load("AutoModelForSeq2SeqLM").float()
+    transformers.logging.set_verbosity_warning()  # loading is quiet, but training is not
     if tokenizer.convert_tokens_to_ids("vi_VN") == tokenizer.unk_token_id:
-        raise PidaError(f"{name} has no tag vi_VN; name an mBART, or change the tags in a copy of this script")
+        raise PidaError(f"{files.name} has no tag vi_VN; name an mBART, or change the tags in a copy of this script")
     return tokenizer, model
 
 
@@ -135,8 +146,9 @@ def finetune(args: argparse.Namespace) -> None:
         return
 
     transformers.set_seed(args.seed)
-    tokenizer, model = load_model(args.model)
-    max_length = min(args.max_length, model.config.max_position_embeddings)
+    files = PretrainedFiles(args.model)
+    tokenizer, model = load_model(files)
+    max_length = min(filter(None, [args.max_length, model.config.max_position_embeddings]))
     trainer = transformers.Seq2SeqTrainer(
         model,
         training,
@@ -152,6 +164,7 @@ def finetune(args: argparse.Namespace) -> None:
     trainer.save_model(str(args.output))
     trainer.accelerator.wait_for_everyone()
     if trainer.is_world_process_zero():
+        pin_tokenizer(tokenizer, files, args.output)
         trainer.state.save_to_json(str(args.output / "trainer_state.json"))
         write_text(args.output / FINISHED, "")
         shutil.rmtree(training.output_dir)

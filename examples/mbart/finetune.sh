@@ -39,6 +39,10 @@ echo "== Preprocess"
 python "$(dirname "$0")/encode.py" "$pretrained/sentence.bpe.model" "$text" "$work/pieces"
 fairseq-preprocess -s vi_VN -t en_XX --trainpref "$work/pieces/train" --validpref "$work/pieces/valid" \
     --srcdict "$dictionary" --tgtdict "$dictionary" --destdir "$work/data"
+# With these, WORK holds all that pida evaluate needs, wherever it is moved.
+for file in "$pretrained/sentence.bpe.model" "$pretrained/ML50_langs.txt"; do
+    [ ! -e "$file" ] || cp -f "$file" "$work/data/"
+done
 
 echo "== Train"
 # The paper's: 3 epochs, AdamW at 3e-5, 64 sentences an update, and the checkpoint with the best validation loss.

@@ -9,13 +9,16 @@ from pathlib import Path
 
 from pida_fairseq.cli.score import add_report_arguments
 from pida_fairseq.errors import PidaError, require
-from pida_fairseq.evaluation import cascade, comet
+from pida_fairseq.evaluation import cascade, comet, prompt
 from pida_fairseq.evaluation.display import format_cascade
 from pida_fairseq.evaluation.fleurs import SPLITS, read_fleurs
-from pida_fairseq.evaluation.manifest import read_manifest, read_transcripts
+from pida_fairseq.evaluation.manifest import Utterance, read_manifest, read_transcripts, read_translations
 from pida_fairseq.evaluation.models import PretrainedFiles, Settings
 from pida_fairseq.evaluation.plot import plot_scores
-from pida_fairseq.files import write_text
+from pida_fairseq.evaluation.server_translator import is_server
+from pida_fairseq.evaluation.translator import DEFAULT_BEAM
+from pida_fairseq.evaluation.translator_kinds import Model, check_settings, find_translator
+from pida_fairseq.files import check_output, write_text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,14 +29,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for option, value, meaning in [
         ("--recogniser", "MODEL", "a Whisper-style or CTC model, by folder or hub name"),
         ("--transcripts", "FILE", "a recogniser's output: a line a recording, or a .tsv or .csv with hypothesis"),
-        ("--translator", "MODEL", "a fairseq checkpoint or Hugging Face model; the first is the baseline"),
+        ("--translator", "MODEL", "a fairseq checkpoint, a Hugging Face model or adapter, or a server as URL#MODEL"),
     ]:
         add(option, action="append", default=[], metavar=f"[NAME=]{value}", help=f"{meaning} (repeatable)")
-    add("--beam", type=_positive, default=Settings.beam, help="the translators' beam (default: %(default)s)")
-    add("--batch-size", type=_positive, default=Settings.batch_size, help="default: %(default)s")
+    add(
+        "--translations",
+        dest="translator",  # one list, since the first of either kind is the baseline
+        action="append",
+        nargs="+",
+        metavar=("NAME", "INPUT=FILE"),
+        help=f"a system's output, made elsewhere, for {cascade.CLEAN} and for each recogniser (repeatable)",
+    )
+    add("--prompt", metavar="TEXT", help=f"what a language model is asked (default: {prompt.DEFAULT_PROMPT})")
+    add("--system-prompt", metavar="TEXT", help="a system turn before the prompt")
+    add("--no-chat-template", dest="chat_template", action="store_false", help="give the prompt as plain text")
+    add("--beam", type=_positive, help=f"default: {DEFAULT_BEAM}, and 1 for a language model")
+    add("--batch-size", type=_positive, default=Settings.batch_size, help="items at a time (default: %(default)s)")
     add("--device", help="a torch device (default: cuda if there is one, else cpu)")
     add("--target-lang", metavar="CODE", help="a multilingual model's target tag (default: its English)")
-    add("--prefix", default="", metavar="TEXT", help="put before each source of a Hugging Face model, as T5 needs")
+    add("--prefix", default="", metavar="TEXT", help="put before each source of an encoder-decoder model, as T5 needs")
     add("--fairseq-data", type=Path, metavar="FOLDER", help="the dictionaries, if they have moved since training")
     add("--subwords", type=Path, metavar="FILE", help="a fairseq model's SentencePiece model or subword-nmt codes")
     add_report_arguments(parser)
@@ -50,15 +64,19 @@ def run(args: argparse.Namespace) -> None:
     inputs = list(_named(args.recogniser + args.transcripts, taken=[cascade.CLEAN]).items())
     given = {name: read_transcripts(path, utterances) for name, path in inputs[len(args.recogniser) :]}
     recognisers = {name: PretrainedFiles(model) for name, model in inputs[: len(args.recogniser)]}
-    translators = {name: cascade.find_translator(model) for name, model in _named(args.translator).items()}
+    settings = Settings(**{field.name: getattr(args, field.name) for field in fields(Settings)})
+    translators = _find_translators(args.translator, utterances, [cascade.CLEAN, *recognisers, *given])
+    check_settings([model for model in translators.values() if not isinstance(model, dict)], settings)
     if translators:
         require("matplotlib", "evaluate")
     if any(isinstance(model, Path) for model in translators.values()):
         logging.basicConfig(level=logging.WARNING)  # or importing fairseq sets it to DEBUG
         require("pida_fairseq.tasks", "fairseq")  # our checkpoints need them, even with autoload off
     if args.comet:
-        comet.find_command()
-    settings = Settings(**{field.name: getattr(args, field.name) for field in fields(Settings)})
+        comet.check_command()
+    tables = cascade.table_paths([*recognisers, *given], [*translators], args.output)
+    for path in (*tables, *(args.output / name for name in ("results.json", "results.png", cascade.CACHE))):
+        check_output(path)
 
     args.output.mkdir(parents=True, exist_ok=True)
     transcripts = cascade.recognise_all(utterances, recognisers, settings, args.output) | given
@@ -74,6 +92,32 @@ def run(args: argparse.Namespace) -> None:
     print(results if args.json else format_cascade(scores, wer))
 
 
+def _find_translators(
+    arguments: Sequence[str | list[str]], utterances: Sequence[Utterance], inputs: Sequence[str]
+) -> dict[str, Model | cascade.Texts]:
+    """`--translator` gives a string, and `--translations` a list."""
+    translators: dict[str, Model | cascade.Texts] = {}
+    for argument in arguments:
+        if isinstance(argument, str):
+            ((name, model),) = _named([argument], taken=[*translators]).items()
+            translators[name] = find_translator(model)
+        else:
+            files = _translation_files(argument, inputs)
+            name = _free_name(argument[0], [*translators], "--translations NAME INPUT=FILE")
+            translators[name] = {source: read_translations(files[source], utterances) for source in inputs}
+    return translators
+
+
+def _translation_files(argument: Sequence[str], inputs: Sequence[str]) -> dict[str, str]:
+    files = _named(argument[1:])
+    if set(files) != set(inputs):
+        wanted = " ".join(f"{source}=FILE" for source in inputs)
+        raise PidaError(
+            f"give a name, then a file for the clean text and each recogniser: --translations NAME {wanted}"
+        )
+    return files
+
+
 def _positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text} is not a whole number above 0")
@@ -81,17 +125,24 @@ def _positive(text: str) -> int:
 
 
 def _named(arguments: Sequence[str], taken: Sequence[str] = ()) -> dict[str, str]:
-    """Split `[NAME=]VALUE`. A name is also a file name, so it keeps only letters, digits, dots and dashes."""
+    """Split each `[NAME=]VALUE`."""
     named: dict[str, str] = {}
     for argument in arguments:
         name, separator, value = argument.partition("=")
-        if not separator or os.path.exists(argument):
+        if is_server(argument):
+            name, value = argument.partition("#")[2].rpartition("/")[2] or "server", argument
+        elif not separator or os.path.exists(argument):
             path = Path(os.path.abspath(value := argument))
             name = path.stem if path.is_file() else path.name
             if name.startswith("checkpoint"):  # every training run has the same ones
                 name = f"{path.parent.name}-{name}"
-        name = re.sub(r"[^\w.]+", "-", name).strip("-._")
-        if not name or name.lower() in map(str.lower, [*taken, *named]):
-            raise PidaError(f"the name '{name}' is empty or taken; give another, as in NAME={value}")
-        named[name] = os.path.expanduser(value)
+        named[_free_name(name, [*taken, *named], f"NAME={value}")] = os.path.expanduser(value)
     return named
+
+
+def _free_name(wish: str, taken: Sequence[str], example: str) -> str:
+    """A name is also a file name, so it keeps only letters, digits, dots and dashes."""
+    name = re.sub(r"[^\w.]+", "-", wish).strip("-._")
+    if not name or name.lower() in map(str.lower, taken):
+        raise PidaError(f"the name '{name}' is empty or taken; give another, as in {example}")
+    return name

@@ -34,13 +34,14 @@ def run_cached(
     cache: Path,
     stage: object,
     items: Mapping[str, Item],
-    process: Callable[[list[Item]], Sequence[str]],
+    process: Callable[[list[Item]], Sequence[str | None]],
     batch_size: int,
     label: str,
 ) -> dict[str, str]:
     """Process the items that `stage` has not seen, in order. `items` and the result are keyed by the item's content.
 
     Each batch is stored whole or not at all, so a run that resumes forms the same batches as one that never stopped.
+    An item for which `process` gives None is neither stored nor returned, so the next run tries it again.
     """
     prefix = digest(VERSION, stage)
     try:
@@ -51,7 +52,8 @@ def run_cached(
             with tqdm(desc=label, total=len(items), initial=len(items) - len(missing), disable=None) as progress:
                 for start in range(0, len(missing), batch_size):
                     keys = missing[start : start + batch_size]
-                    batch = dict(zip(keys, process([items[key] for key in keys]), strict=True))
+                    made = zip(keys, process([items[key] for key in keys]), strict=True)
+                    batch = {key: result for key, result in made if result is not None}
                     with store:
                         store.executemany(
                             "REPLACE INTO results VALUES (?, ?, ?)", [(prefix, *b) for b in batch.items()]
@@ -60,4 +62,4 @@ def run_cached(
                     progress.update(len(keys))
     except sqlite3.Error as error:
         raise PidaError(f"cannot use the cache {cache}: {error}; if it is damaged, delete it") from error
-    return {key: results[key] for key in items}
+    return {key: results[key] for key in items if key in results}

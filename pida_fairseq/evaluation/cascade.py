@@ -8,27 +8,17 @@ from pida_fairseq.analysis.align import align
 from pida_fairseq.analysis.pairs import Pair
 from pida_fairseq.analysis.summary import Summary
 from pida_fairseq.errors import PidaError
-from pida_fairseq.evaluation.fairseq_translator import FairseqTranslator
-from pida_fairseq.evaluation.huggingface_translator import HuggingFaceTranslator
 from pida_fairseq.evaluation.manifest import Utterance, write_table
 from pida_fairseq.evaluation.models import PretrainedFiles, Settings
 from pida_fairseq.evaluation.recogniser import transcribe
 from pida_fairseq.evaluation.scores import Scores, score_systems
-from pida_fairseq.evaluation.translator import Translator, translate
+from pida_fairseq.evaluation.translator import translate
+from pida_fairseq.evaluation.translator_kinds import Model, open_translator
 
 CLEAN = "clean"
 CACHE = "cache.sqlite"
 
 Texts = dict[str, list[str]]  # for each recogniser, or for the clean text, a line an utterance
-
-
-def find_translator(name: str) -> Path | PretrainedFiles:
-    """A file is a fairseq checkpoint; anything else is a Hugging Face model."""
-    if Path(name).is_file():
-        return Path(name)
-    if name.endswith(".pt"):
-        raise PidaError(f"cannot read {name}: no such file; name a fairseq checkpoint or a Hugging Face model")
-    return PretrainedFiles(name)
 
 
 def recognise_all(
@@ -44,22 +34,24 @@ def recognise_all(
 def translate_all(
     utterances: Sequence[Utterance],
     transcripts: Texts,
-    translators: Mapping[str, Path | PretrainedFiles],
+    translators: Mapping[str, Model | Texts],
     settings: Settings,
     output: Path,
 ) -> dict[str, Texts]:
-    """Each translator's output for the clean text and for every recogniser. One model is in memory at a time."""
+    """Each translator's output for the clean text and for every recogniser. One model is in memory at a time.
+
+    A translator that is `Texts` already, made elsewhere, keeps its place among the others.
+    """
     inputs = {CLEAN: [utterance.reference for utterance in utterances], **transcripts}
     texts = [text for lines in inputs.values() for text in lines]
     outputs = {}
     for name, model in translators.items():
-        translated = translate(_open(model, settings), texts, settings.batch_size, output / CACHE, name)
+        if isinstance(model, dict):
+            outputs[name] = model
+            continue
+        translated = translate(open_translator(model, settings), texts, settings.batch_size, output / CACHE, name)
         outputs[name] = {source: [translated[text] for text in lines] for source, lines in inputs.items()}
     return outputs
-
-
-def _open(model: Path | PretrainedFiles, settings: Settings) -> Translator:
-    return FairseqTranslator(model, settings) if isinstance(model, Path) else HuggingFaceTranslator(model, settings)
 
 
 def write_tables(utterances: Sequence[Utterance], transcripts: Texts, outputs: dict[str, Texts], folder: Path) -> None:
@@ -75,6 +67,11 @@ def write_tables(utterances: Sequence[Utterance], transcripts: Texts, outputs: d
         for translator, lines in outputs.items():
             translations = {"clean_translation": lines[CLEAN], "hypothesis_translation": lines[recogniser]}
             write_table(folder / translator / f"{recogniser}.tsv", columns | translations)
+
+
+def table_paths(recognisers: Sequence[str], translators: Sequence[str], folder: Path) -> list[Path]:
+    """All that `write_tables` writes."""
+    return [folder / translator / f"{name}.tsv" for translator in ("", *translators) for name in recognisers]
 
 
 def _ids(utterances: Sequence[Utterance]) -> list[str]:

@@ -12,13 +12,28 @@ import numpy as np
 from pida_fairseq.errors import PidaError
 
 DEFAULT_MODEL = "Unbabel/wmt22-comet-da"
+# COMET imports pkg_resources, which setuptools 82 dropped.
+_OLD_SETUPTOOLS = "pipx inject --force unbabel-comet 'setuptools<82'"
+_INSTALL = f"pipx install unbabel-comet; {_OLD_SETUPTOOLS}"
 
 
 def find_command() -> str:
     command = shutil.which("comet-score")
     if not command:
-        raise PidaError("comet-score is not on PATH: install it in its own environment (pipx install unbabel-comet)")
+        raise PidaError(f"comet-score is not on PATH: install it in its own environment ({_INSTALL})")
     return str(Path(command).absolute())
+
+
+def check_command() -> None:
+    """Start the command once, so that a broken install shows before hours of translation or training."""
+    result = subprocess.run([find_command(), "--help"], capture_output=True, errors="replace")
+    if result.returncode:
+        raise _failure(result.stderr, f"install it again ({_INSTALL})")
+
+
+def _failure(log: str, cure: str) -> PidaError:
+    cause = log.strip().rpartition("\n")[2]
+    return PidaError(f"comet-score failed: {cause}; {f'run {_OLD_SETUPTOOLS}' if 'pkg_resources' in cause else cure}")
 
 
 def comet_statistics(
@@ -38,7 +53,6 @@ def comet_statistics(
             errors="replace",
         )
         if result.returncode or not output.exists():
-            cause = result.stderr.strip().rpartition("\n")[2]
-            raise PidaError(f"comet-score failed: {cause}; check that it runs by itself with the model {model}")
+            raise _failure(result.stderr, f"check that it runs by itself with the model {model}")
         scores = json.loads(output.read_bytes())
     return [np.array([(100 * row["COMET"], 1) for row in scores[path]]) for path in translations]

@@ -8,26 +8,32 @@ from typing import Any
 
 from pida_fairseq.errors import PidaError, require
 from pida_fairseq.evaluation.cache import file_digest
+from pida_fairseq.evaluation.corpus_habits import CompoundJoiner, Truecaser
+from pida_fairseq.evaluation.language_tags import is_tag
+from pida_fairseq.evaluation.sentencepiece_model import files_near, find_sentencepiece
 from pida_fairseq.files import read_text
 
-_NOT_TEXT = re.compile(r"<\w+>|</s>|\[\w+\]|__\w+__|madeupword\d+")
 _WORD_WITH_COMMA = re.compile(r"[^\W\d],$")
-# The share of the dictionary that its SentencePiece model must know. A joined dictionary may come from two models.
-_KNOWN_IF_FOUND, _KNOWN_IF_NAMED = 0.9, 0.25
 
 
 class Preparation:
     """Reads the preparation off the source dictionary: its subword marks, its case and its punctuation."""
 
-    def __init__(self, symbols: Sequence[str], subwords: Path | None, folders: Sequence[Path]) -> None:
-        words = [symbol for symbol in symbols if not _NOT_TEXT.fullmatch(symbol)]
+    def __init__(
+        self, symbols: Sequence[str], subwords: Path | None, folders: Sequence[Path], counts: Sequence[int] = ()
+    ) -> None:
+        words = [symbol for symbol in symbols if not is_tag(symbol)]
         self.lower_case = all(word == word.lower() for word in words)
         self.sentencepiece = self.bpe = self.moses = None
         self.escapes = any("&apos;" in word or "&quot;" in word for word in words)
         if any(word.startswith("▁") for word in words):
-            candidates = [subwords] if subwords else _find(folders, "*.model")
-            share = _KNOWN_IF_NAMED if subwords else _KNOWN_IF_FOUND
-            subwords, self.sentencepiece = _matching_sentencepiece(candidates, words, share)
+            model = find_sentencepiece(words, subwords, folders)
+            if not model:
+                tried = f" (tried {subwords})" if subwords else ""
+                raise PidaError(
+                    f"found no SentencePiece model that fits the dictionary{tried}; name it with --subwords FILE"
+                )
+            subwords, self.sentencepiece = model.path, model.processor
             is_tokenised = self.escapes
         else:
             if any(word.endswith("@@") for word in words):
@@ -37,6 +43,9 @@ class Preparation:
         if is_tokenised:
             sacremoses = require("sacremoses", "fairseq")
             self.moses = sacremoses.MosesTokenizer("en"), sacremoses.MosesDetokenizer("en")
+        self.join_compounds = CompoundJoiner(words)
+        self.truecase = Truecaser(dict(zip(symbols, counts, strict=False)))
+        self.is_truecased = self.truecase.is_needed and is_tokenised and not self.lower_case
         self.identity = file_digest(subwords) if subwords else None
 
     def encode(self, text: str) -> list[str]:
@@ -44,6 +53,10 @@ class Preparation:
             text = text.lower()
         if self.moses:
             text = self.moses[0].tokenize(self.moses[1].unescape_xml(text), escape=self.escapes, return_str=True)
+        if self.join_compounds.is_needed:
+            text = self.join_compounds(text)
+        if self.is_truecased:
+            text = self.truecase(text)
         if self.sentencepiece:
             return self.sentencepiece.encode(text, out_type=str)
         return (self.bpe.segment(text) if self.bpe else text).split()
@@ -54,35 +67,13 @@ class Preparation:
             text = (self.sentencepiece.decode_pieces(symbols) if symbols else "").replace("▁", " ")
         else:
             text = f"{' '.join(symbols)} ".replace("@@ ", "")
+        if self.is_truecased:
+            text = text[:1].upper() + text[1:]
         return self.moses[1].detokenize(text.split()) if self.moses else text
 
 
-def _find(folders: Sequence[Path], *patterns: str) -> list[Path]:
-    found = (path.resolve() for folder in folders for pattern in patterns for path in sorted(folder.glob(pattern)))
-    return [path for path in dict.fromkeys(found) if path.is_file()]
-
-
-def _matching_sentencepiece(candidates: Sequence[Path], words: Sequence[str], share: float) -> tuple[Path, Any]:
-    """The model that knows most of the dictionary, and the smallest such: a larger one would cut text otherwise."""
-    sentencepiece = require("sentencepiece", "fairseq")
-    pieces = [word for word in words if len(word) > 1]  # a corpus has rare characters that its model lacks
-    matches = []
-    for path in candidates:
-        try:
-            model = sentencepiece.SentencePieceProcessor(model_file=str(path))
-        except (OSError, RuntimeError):  # other tools name their files *.model too
-            continue
-        known = sum(piece_id != model.unk_id() for piece_id in model.piece_to_id(pieces))
-        if known >= share * len(pieces):
-            matches.append((-known, len(model), path, model))
-    if not matches:
-        tried = f" (tried {', '.join(map(str, candidates))})" if candidates else ""
-        raise PidaError(f"found no SentencePiece model that fits the dictionary{tried}; name it with --subwords FILE")
-    return min(matches, key=lambda match: match[:3])[2:]
-
-
 def _only_codes(folders: Sequence[Path]) -> Path:
-    found = _find(folders, "code", "*codes")
+    found = files_near(folders, "code", "*codes")
     if len(found) != 1:
         raise PidaError("the dictionary holds subword-nmt pieces; name their codes with --subwords FILE")
     return found[0]

@@ -9,21 +9,24 @@ from typing import Any
 from pida_fairseq.errors import PidaError, require
 from pida_fairseq.evaluation.cache import digest, file_digest
 from pida_fairseq.evaluation.fairseq_text import Preparation
+from pida_fairseq.evaluation.language_tags import names_language
 from pida_fairseq.evaluation.models import Settings, choose_device, loading
-from pida_fairseq.evaluation.translator import max_output_tokens
+from pida_fairseq.evaluation.translator import DEFAULT_BEAM, max_output_tokens, sentence_tokens
 
 
 class FairseqTranslator:
     def __init__(self, checkpoint: Path, settings: Settings) -> None:
         self.fairseq = require("fairseq", "fairseq")
         self.device = choose_device(settings.device)
-        self.beam = settings.beam
+        self.beam = settings.beam or DEFAULT_BEAM
         with loading(checkpoint):
             state = self.fairseq.checkpoint_utils.load_checkpoint_to_cpu(str(checkpoint))
             state.pop("last_optimizer_state", None)
             self.options = state["cfg"].task
             data = settings.fairseq_data or _data_folder(checkpoint, self.options.data)
             self.options.data = str(data)
+            _relocate_files(self.options, checkpoint, data)
+            subwords = settings.subwords or _recorded_subwords(state["cfg"], checkpoint, data)
             if hasattr(self.options, "eval_bleu"):
                 self.options.eval_bleu = False  # it would build a generator and a detokeniser of its own
             _choose_direction(self.options, settings.target_lang, checkpoint)
@@ -35,9 +38,11 @@ class FairseqTranslator:
         if not hasattr(self.task, "args"):
             self.task.args = self.options  # fairseq's own mBART-25 task reads this, but never sets it
         self.source, self.target = self.task.source_dictionary, self.task.target_dictionary
-        folders = [folder for near in (data.resolve(), checkpoint.resolve().parent) for folder in (near, near.parent)]
-        self.preparation = Preparation(self.source.symbols, settings.subwords, folders)
-        self.max_positions = min(self.fairseq.utils.resolve_max_positions(self.models[0].max_positions()))
+        self.preparation = Preparation(
+            self.source.symbols, subwords, [data, checkpoint.resolve().parent], self.source.count
+        )
+        positions = min(self.fairseq.utils.resolve_max_positions(self.models[0].max_positions()))
+        self.max_source_tokens = sentence_tokens(positions)
         vocabulary = digest(self.source.symbols, self.target.symbols), self.preparation.identity
         direction = self.options.source_lang, self.options.target_lang
         self.identity = file_digest(checkpoint), vocabulary, direction, self.beam, self.fairseq.__version__
@@ -64,32 +69,56 @@ class FairseqTranslator:
         return [self.preparation.decode([self.target[t] for t in row.tolist() if t not in marks]) for row in outputs]
 
 
+def _places(checkpoint: Path, recorded: str) -> list[Path]:
+    """A relative path starts where training was run, which is usually above the checkpoint."""
+    return [start / recorded for start in (*checkpoint.resolve().parents, Path.cwd())]
+
+
 def _data_folder(checkpoint: Path, recorded: str | None) -> Path:
     shard = (recorded or "").split(os.pathsep)[0]
-    # A relative path starts where training was run, which is usually above the checkpoint.
-    for folder in (checkpoint.parent, *(start / shard for start in (*checkpoint.resolve().parents, Path.cwd()))):
+    for folder in (checkpoint.parent, *_places(checkpoint, shard)):
         if any(folder.glob("dict.*txt")):
             return folder
     raise PidaError(f"the dictionaries of {checkpoint} are not beside it or in {recorded}; add --fairseq-data FOLDER")
+
+
+def _recorded_file(recorded: str | None, checkpoint: Path, data: Path) -> Path | None:
+    """A file that training was given: a copy beside the dictionaries or the checkpoint, or else where it was."""
+    if not recorded:
+        return None
+    copies = [folder / Path(recorded).name for folder in (data, checkpoint.parent)]
+    return next((path for path in (*copies, *_places(checkpoint, recorded)) if path.is_file()), None)
+
+
+def _relocate_files(options: Any, checkpoint: Path, data: Path) -> None:
+    """So that a multilingual checkpoint opens from any folder."""
+    for name in ("lang_dict", "fixed_dictionary", "source_dict", "target_dict"):
+        if recorded := getattr(options, name, None):
+            path = _recorded_file(recorded, checkpoint, data)
+            if not path:
+                raise PidaError(f"{checkpoint} was trained with {recorded}, which is not there; copy it into {data}")
+            setattr(options, name, str(path))
+
+
+def _recorded_subwords(config: Any, checkpoint: Path, data: Path) -> Path | None:
+    sections, options = (config.task, config.bpe), ("sentencepiece_model", "bpe_codes")
+    names = [getattr(section, option, None) for section in sections for option in options]
+    return next(filter(None, (_recorded_file(name, checkpoint, data) for name in names)), None)
 
 
 def _choose_direction(options: Any, target_lang: str | None, checkpoint: Path) -> None:
     """A multilingual checkpoint names no direction, only the pairs that it was trained on."""
     pairs: Sequence[str] = getattr(options, "lang_pairs", None) or []
     if not pairs:
-        if _is(options.target_lang, "vi") and not _is(options.source_lang, "vi"):
+        if names_language(options.target_lang, "vi") and not names_language(options.source_lang, "vi"):
             raise PidaError(f"{checkpoint} translates into Vietnamese; choose a model that translates from it")
         return
     pairs = pairs.split(",") if isinstance(pairs, str) else pairs
     for source, target in (pair.split("-") for pair in pairs):
-        if _is(source, "vi") and (target == target_lang if target_lang else _is(target, "en")):
+        if names_language(source, "vi") and (target == target_lang if target_lang else names_language(target, "en")):
             options.source_lang, options.target_lang = source, target
             return
     raise PidaError(
         f"{checkpoint} has no pair from Vietnamese to {target_lang or 'English'} among {','.join(pairs)}; "
         "choose one with --target-lang"
     )
-
-
-def _is(code: str | None, language: str) -> bool:
-    return (code or "").partition("_")[0] in {"vi": ("vi", "vie"), "en": ("en", "eng")}[language]

@@ -5,20 +5,24 @@ from typing import Any
 
 from pida_fairseq.errors import PidaError
 from pida_fairseq.evaluation.models import PretrainedFiles, Settings
-from pida_fairseq.evaluation.translator import max_output_tokens
+from pida_fairseq.evaluation.pretrained_tokenizer import load_tokenizer
+from pida_fairseq.evaluation.translator import DEFAULT_BEAM, max_output_tokens, sentence_tokens
 
 # For mBART, NLLB and M2M-100: how a code is written as a token, and the codes of Vietnamese and English.
 _TAG_SCHEMES = [("{}", "vi_VN", "en_XX"), ("{}", "vie_Latn", "eng_Latn"), ("__{}__", "vi", "en")]
+# envit5 reads the first before a source, and writes the second before its translation.
+_SOURCE_LABEL, _TARGET_LABEL = "vi: ", "en:"
 
 
 class HuggingFaceTranslator:
     def __init__(self, files: PretrainedFiles, settings: Settings) -> None:
         self.files, self.settings = files, settings
+        self.beam = settings.beam or DEFAULT_BEAM
         self.language_tag: dict[str, int] = {}
 
     @property
     def identity(self) -> object:
-        return self.files.identity, self.settings.beam, self.settings.target_lang, self.settings.prefix
+        return self.files.identity, self.beam, self.settings.target_lang, self.settings.prefix
 
     @cached_property
     def model(self) -> Any:
@@ -26,26 +30,44 @@ class HuggingFaceTranslator:
 
     @cached_property
     def tokenizer(self) -> Any:
-        tokenizer = self.files.load("AutoTokenizer")
+        tokenizer = load_tokenizer(self.files)
         if hasattr(tokenizer, "src_lang"):
             self.language_tag = self._set_languages(tokenizer)
         return tokenizer
 
     @property
     def max_positions(self) -> int:
-        return getattr(self.model.config, "max_position_embeddings", 512)
+        return getattr(self.files.config, "max_position_embeddings", 512)
+
+    @property
+    def max_source_tokens(self) -> int:
+        return sentence_tokens(self.max_positions)
+
+    @cached_property
+    def prefix(self) -> str:
+        """No file of a model says that it works with labels, so one that has no tags is tried."""
+        if self.settings.prefix or hasattr(self.tokenizer, "src_lang"):
+            return self.settings.prefix
+        (answer,) = self._generate([f"{_SOURCE_LABEL}Hôm nay trời rất đẹp."])
+        return _SOURCE_LABEL if answer.strip().startswith(_TARGET_LABEL) else ""
 
     def count_tokens(self, text: str) -> int:
-        return len(self.tokenizer(self.settings.prefix + text).input_ids)
+        return len(self.tokenizer(self.prefix + text).input_ids)
 
     def __call__(self, texts: list[str]) -> list[str]:
-        inputs = self.tokenizer([self.settings.prefix + text for text in texts], padding=True, return_tensors="pt")
+        answers = self._generate([self.prefix + text for text in texts])
+        if self.prefix.strip() == _SOURCE_LABEL.strip():
+            return [answer.strip().removeprefix(_TARGET_LABEL) for answer in answers]
+        return answers
+
+    def _generate(self, texts: list[str]) -> list[str]:
+        inputs = self.tokenizer(texts, padding=True, return_tensors="pt")
         limits = [max_output_tokens(length) for length in inputs.attention_mask.sum(dim=1).tolist()]
         outputs = self.model.generate(
             input_ids=inputs.input_ids.to(self.model.device),
             attention_mask=inputs.attention_mask.to(self.model.device),
             max_new_tokens=min(max(limits), self.max_positions - 1),
-            num_beams=self.settings.beam,
+            num_beams=self.beam,
             num_return_sequences=1,
             do_sample=False,
             **self.language_tag,

@@ -1,4 +1,4 @@
-"""The test set, and transcripts of it that the user already has."""
+"""The test set, and transcripts and translations of it that the user already has."""
 
 import unicodedata
 from collections import defaultdict, deque
@@ -48,24 +48,35 @@ def read_manifest(path: FilePath) -> list[Utterance]:
 
 def read_transcripts(path: FilePath, utterances: Sequence[Utterance]) -> list[str]:
     """One transcript for each utterance: from a table's `hypothesis` column, or from a line each of any other file."""
+    return _read_outputs(path, utterances, "hypothesis", "transcript")
+
+
+def read_translations(path: FilePath, utterances: Sequence[Utterance]) -> list[str]:
+    """A system's translation of each utterance: from a table's `output` column, or a line each of any other file."""
+    return _read_outputs(path, utterances, "output", "translation")
+
+
+def _read_outputs(path: FilePath, utterances: Sequence[Utterance], column: str, noun: str) -> list[str]:
     if {".tsv", ".csv"} & {suffix.lower() for suffix in Path(path).suffixes}:
-        rows = read_columns(path, ["hypothesis"], ["id", "reference"])
+        rows = read_columns(path, [column], ["id", "reference"])
     else:
-        rows = [{"hypothesis": line} for line in read_lines(path)]
+        rows = [{column: line} for line in read_lines(path)]
     if rows and "id" in rows[0] and all(utterance.id for utterance in utterances):
-        rows = _match_ids(rows, utterances, path)
+        rows = _match_ids(rows, utterances, path, noun)
     if len(rows) != len(utterances):
-        raise PidaError(f"{path} has {len(rows)} transcripts but the test set has {len(utterances)}; give one for each")
+        raise PidaError(f"{path} has {len(rows)} {noun}s but the test set has {len(utterances)}; give one for each")
     for number, (row, utterance) in enumerate(zip(rows, utterances, strict=True), 1):
         if "reference" in row and normalised_words(row["reference"]) != normalised_words(utterance.reference):
             raise PidaError(
                 f"{path} has another reference than row {number} of the test set; "
                 "check that it is of the same test set, or remove its reference column"
             )
-    return [tidy(row["hypothesis"]) for row in rows]
+    return [tidy(row[column]) for row in rows]
 
 
-def _match_ids(rows: list[dict[str, str]], utterances: Sequence[Utterance], path: FilePath) -> list[dict[str, str]]:
+def _match_ids(
+    rows: list[dict[str, str]], utterances: Sequence[Utterance], path: FilePath, noun: str
+) -> list[dict[str, str]]:
     waiting: dict[str, deque[dict[str, str]]] = defaultdict(deque)
     for row in rows:
         waiting[tidy(row["id"])].append(row)
@@ -73,7 +84,7 @@ def _match_ids(rows: list[dict[str, str]], utterances: Sequence[Utterance], path
     for utterance in utterances:
         if not waiting[utterance.id]:
             raise PidaError(
-                f"{path} lacks a transcript for id {utterance.id}: it has {len(rows)} rows and the test set has "
+                f"{path} lacks a {noun} for id {utterance.id}: it has {len(rows)} rows and the test set has "
                 f"{len(utterances)}; give one for each"
             )
         matched.append(waiting[utterance.id].popleft())

@@ -8,11 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from pida_fairseq.errors import require
+from pida_fairseq.errors import PidaError, require
 from pida_fairseq.evaluation import audio
 from pida_fairseq.evaluation.cache import file_digest, run_cached
+from pida_fairseq.evaluation.language_tags import names_language
 from pida_fairseq.evaluation.manifest import tidy
-from pida_fairseq.evaluation.models import PretrainedFiles, Settings
+from pida_fairseq.evaluation.models import PretrainedFiles, Settings, loading
+
+_LANGUAGE = "vi"
+_ENGLISH_WHISPER_TOKENS = 51864  # English-only models list the language tokens too, so only their size tells
 
 
 def transcribe(files: PretrainedFiles, paths: Sequence[Path], settings: Settings, cache: Path, label: str) -> list[str]:
@@ -39,9 +43,34 @@ class _Recogniser:
 
     @cached_property
     def model(self) -> Any:
-        generates = self.files.load("AutoConfig").is_encoder_decoder
-        kind = "AutoModelForSpeechSeq2Seq" if generates else "AutoModelForCTC"
-        return self.files.load_model(kind, self.settings.device)
+        kind = "AutoModelForSpeechSeq2Seq" if self.files.config.is_encoder_decoder else "AutoModelForCTC"
+        model = self.files.load_model(kind, self.settings.device)
+        if model.config.model_type == "whisper":
+            self._tell_whisper_the_language(model)
+        elif getattr(self.tokenizer, "target_lang", None):
+            self._choose_adapter(model)
+        return model
+
+    def _tell_whisper_the_language(self, model: Any) -> None:
+        """Left alone it guesses for each clip. Many fine-tuned copies have lost the ids that `generate` looks for."""
+        config, ids, tag = model.generation_config, self.tokenizer.get_vocab(), f"<|{_LANGUAGE}|>"
+        if model.config.vocab_size == _ENGLISH_WHISPER_TOKENS or tag not in ids:
+            raise PidaError(f"{self.files.name} cannot be told to write Vietnamese; choose a multilingual Whisper")
+        config.is_multilingual = True
+        config.lang_to_id = {tag: ids[tag]}
+        config.task_to_id = {"transcribe": ids["<|transcribe|>"]}
+        config.no_timestamps_token_id = ids["<|notimestamps|>"]
+
+    def _choose_adapter(self, model: Any) -> None:
+        """MMS has an adapter and an alphabet for each language, and starts with those of English."""
+        if names_language(self.tokenizer.target_lang, _LANGUAGE):
+            return
+        code = next((code for code in self.tokenizer.vocab if names_language(code, _LANGUAGE)), None)
+        if not code:
+            raise PidaError(f"{self.files.name} has no adapter for Vietnamese; choose another model")
+        self.tokenizer.set_target_lang(code)
+        with loading(f"the adapter {code} of {self.files.name}"):
+            model.load_adapter(code, revision=self.files.revision)
 
     def __call__(self, paths: list[Path]) -> list[str]:
         recognise = self._generate if self.model.config.is_encoder_decoder else self._label_frames
@@ -59,11 +88,9 @@ class _Recogniser:
         return features.to(self.model.device)
 
     def _generate(self, clips: list[np.ndarray]) -> list[str]:
-        config = self.model.generation_config
-        # Left alone, Whisper guesses the language of each clip.
-        takes_language = getattr(config, "is_multilingual", True) and hasattr(config, "lang_to_id")
-        prompt = {"language": "vi", "task": "transcribe"} if takes_language else {}
-        padding = "max_length" if self.model.config.model_type == "whisper" else True
+        is_whisper = self.model.config.model_type == "whisper"
+        prompt = {"language": _LANGUAGE, "task": "transcribe"} if is_whisper else {}
+        padding = "max_length" if is_whisper else True
         features = self._features(clips, padding=padding, return_attention_mask=True)
         tokens = self.model.generate(**features, **prompt, num_beams=1, do_sample=False)
         return self.tokenizer.batch_decode(tokens, skip_special_tokens=True)
