@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from pida_fairseq.analysis.findings import analyze
+    from pida_fairseq.analysis.fit import fit
     from pida_fairseq.errors import PidaError
     from pida_fairseq.noise.text import Noise
     from pida_fairseq.noise.tokens import TokenNoise
 
-__all__ = ["Noise", "PidaError", "TokenNoise", "analyze"]
+__all__ = ["Noise", "PidaError", "TokenNoise", "analyze", "fit"]
 
 # Imported on first use, so that text needs no torch and `pida --help` no numpy.
 _HOMES = {
@@ -18,6 +19,7 @@ _HOMES = {
     "TokenNoise": ("noise.tokens", "TokenNoise"),
     "__version__": ("version", "VERSION"),
     "analyze": ("analysis.findings", "analyze"),
+    "fit": ("analysis.fit", "fit"),
 }
 
 

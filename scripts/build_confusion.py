@@ -10,10 +10,8 @@ from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
-from table_recall import print_header, print_recall, ranks, substitutions
-
 from pida_fairseq.analysis.align import Alignment, align
-from pida_fairseq.analysis.mishearings import count_mishearings
+from pida_fairseq.analysis.mishearings import count_mishearings, ranks, recall, substitutions
 from pida_fairseq.analysis.pairs import read_pairs
 from pida_fairseq.languages.registry import load_language
 from pida_fairseq.neighbours.catalogue import load_table, shipped_path
@@ -67,9 +65,8 @@ def cross_validate(lsvsc: Corpus, fleurs: Corpus) -> None:
         for corpus, pairs in {**tests, "lsvsc": held_out[fold::FOLDS]}.items():
             for name, table in tables.items():
                 found[corpus, name] += ranks(table, pairs)
-    print_header()
     for (corpus, name), places in found.items():
-        print_recall(corpus, name, places)
+        print(corpus, name, len(places), *(f"top {n}: {share:.3f}" for n, share in recall(places).items()), sep="\t")
 
 
 def main() -> None:

@@ -8,11 +8,14 @@ from typing import Any
 
 from pida_fairseq import Noise
 from pida_fairseq.analysis.align import align
-from pida_fairseq.analysis.fit import fit, is_failure
-from pida_fairseq.analysis.pairs import read_pairs
+from pida_fairseq.analysis.evidence import is_failure
+from pida_fairseq.analysis.fit import fit_pairs
+from pida_fairseq.analysis.pairs import Pair, read_pairs
 from pida_fairseq.analysis.realism import simulate
+from pida_fairseq.analysis.spans import SpanFinder
 from pida_fairseq.analysis.summary import Summary
 from pida_fairseq.files import read_lines
+from pida_fairseq.languages.registry import load_language
 from pida_fairseq.noise.profile import Profile, Recogniser, save_recogniser, shipped_path
 
 # The WER on FLEURS that the paper gives.
@@ -26,6 +29,10 @@ VAGUE_PRIOR = Recogniser(
 )  # fmt: skip
 
 
+def fit(pairs: Sequence[Pair]) -> Recogniser:
+    return fit_pairs(pairs, SpanFinder(load_language(), {}), VAGUE_PRIOR).recognisers[0]
+
+
 def matched_to(wer: float, start: Recogniser, errors: Sequence[str], references: Sequence[str]) -> Recogniser:
     """Scale the fields named by `errors` until this WER comes out, then measure the share of words misheard."""
 
@@ -36,7 +43,7 @@ def matched_to(wer: float, start: Recogniser, errors: Sequence[str], references:
         candidate = replace(start, **scaled)
         pairs = [pair for draw in simulate(Noise(Profile("candidate", (candidate,))), references, 2) for pair in draw]
         low, high = (factor, high) if Summary.of(map(align, pairs)).wer < wer else (low, factor)
-    return replace(candidate, rate=fit(pairs, VAGUE_PRIOR)[0].rate)
+    return replace(candidate, rate=fit(pairs).rate)
 
 
 def main() -> None:
@@ -55,10 +62,10 @@ def main() -> None:
         shipped_path("paper"),
     )
     save_recogniser(
-        fit(whisper, VAGUE_PRIOR)[0], "Fitted on Whisper-small's output for the FLEURS development set.",
+        fit(whisper), "Fitted on Whisper-small's output for the FLEURS development set.",
         shipped_path("whisper"),
     )  # fmt: skip
-    phowhisper = fit(small, VAGUE_PRIOR)[0]
+    phowhisper = fit(small)
     save_recogniser(
         matched_to(PHOWHISPER_WER, phowhisper, ("syllable_error", "foreign_error", "acronym_error"), references),
         "Fitted on PhoWhisper-small's output for the FLEURS development set. Its three error rates are then scaled "

@@ -31,6 +31,17 @@ def test_json_holds_the_standard_counts_and_the_classes(pida, pairs):
     assert result["confusions"]["number"] == [{"reference": "40", "hypothesis": "bốn mươi", "count": 1}]
 
 
+def test_a_wrong_dose_is_listed_and_a_rightly_read_one_is_not(pida, tmp_path):
+    rows = "Uống 500mg.\tuống năm trăm mi li gam\nUống 5 mg.\tuống năm gam\n"
+    (tmp_path / "doses.tsv").write_text("reference\thypothesis\n" + rows, encoding="utf-8")
+    result = json.loads(pida("analyze", "doses.tsv", "--json", "--html", "page.html", cwd=tmp_path).stdout)
+    assert (result["spoken_wer"], result["quantities"], result["quantities_changed"]) == (1 / 9, 2, 1)
+    change = {"reference": "5 mg", "hypothesis": "năm gam", "origin": "doses.tsv, line 3"}
+    assert result["changed_quantities"] == result["systems"][0]["changed_quantities"] == [change]
+    assert "doses.tsv, line 3: 5 mg → năm gam" in pida("analyze", "doses.tsv", cwd=tmp_path).stdout
+    assert "doses.tsv, line 3" in Page(tmp_path / "page.html").text
+
+
 def test_two_parallel_files_give_the_same_result(pida, pairs, tmp_path):
     columns = zip(*(line.split("\t") for line in PAIRS.splitlines()[1:]), strict=True)
     for name, lines in zip(("said.txt", "mine.txt"), columns, strict=True):
@@ -78,6 +89,13 @@ def test_the_page_is_self_contained_and_shows_confusions(pida, pairs, tmp_path):
     assert not {name for name, _ in page.attributes} & {"src", "href"}
     assert {("title", "ngang → huyền: 1"), ("title", "s → x: 1"), ("title", "paper: 97.66")} <= set(page.attributes)
     assert "bốn mươi" in page.text
+
+
+def test_each_recogniser_has_its_own_heat_maps(pida, pairs, tmp_path):
+    (tmp_path / "other.tsv").write_text("reference\thypothesis\nsa sả\txa xả\n", encoding="utf-8")
+    pida("analyze", pairs, tmp_path / "other.tsv", "--html", tmp_path / "page.html")
+    cells = [value for _, value in Page(tmp_path / "page.html").attributes if str(value).startswith("s → x")]
+    assert cells == ["s → x: 3", "s → x: 1", "s → x: 2"]
 
 
 def test_transcripts_stay_text_in_the_page_and_the_terminal(pida, tmp_path):

@@ -1,10 +1,7 @@
 """The `confusion` and `frequent` tables."""
 
 import random
-import subprocess
-import sys
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -114,12 +111,3 @@ def test_the_baseline_draws_by_frequency_alone_and_is_seeded():
     drawn = Counter(table.neighbours[:, :5].ravel().tolist())
     frequencies = np.array([10 ** zipf(word) for word in table.words[:4000]])
     assert np.corrcoef(frequencies, [drawn[row] for row in range(4000)])[0, 1] > 0.99
-
-
-def test_the_recall_script_counts_syllables_heard_as_other_syllables(tmp_path):
-    first, *_, tenth = top(load_table("confusion"), "sau", 10)
-    rows = ["reference\thypothesis", f"sau\t{first}", f"sau\t{tenth}", "sau\tnghiêng", "sau\tkhuếch", "hoà 4\thòa bốn"]
-    (tmp_path / "pairs.tsv").write_text("\n".join(rows), encoding="utf-8")
-    script = Path(__file__).parents[1] / "scripts" / "table_recall.py"
-    output = subprocess.check_output([sys.executable, script, "pairs.tsv", "--tables", "confusion"], cwd=tmp_path)
-    assert output.decode().splitlines()[1].split() == ["pairs.tsv", "confusion", "4", "0.250", "0.250", "0.500"]

@@ -5,9 +5,10 @@ import unicodedata
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from noise_samples import SENTENCES
 
 import pida_fairseq
-from pida_fairseq import PidaError
+from pida_fairseq import Noise, PidaError
 from pida_fairseq.languages.registry import load_language
 
 VIETNAMESE = load_language()
@@ -87,6 +88,13 @@ def test_the_users_readings_count_and_an_ordinary_word_does_not_take_them():
     assert pida_fairseq.analyze("chụp XA rồi", "chụp xạ ảnh rồi").spoken_wer > 0
     assert pida_fairseq.analyze("chụp XA rồi", "chụp xạ ảnh rồi", readings=readings).spoken_wer == 0
     assert pida_fairseq.analyze("đi xa rồi", "đi xạ ảnh rồi", readings=readings).spoken_wer > 0
+
+
+@pytest.mark.parametrize("profile", ["mixed", "wav2vec2"])
+def test_text_at_rate_zero_has_no_spoken_errors(profile):
+    sentences = [*SENTENCES, "Ngày 30/4/1975, lúc 11:30, BN uống 2,5 mg x 3 lần, giảm 10-15%."] * 10
+    result = pida_fairseq.analyze(sentences, Noise(profile, rate=0)(sentences))
+    assert result.wer > result.spoken_wer == 0
 
 
 @settings(max_examples=300)

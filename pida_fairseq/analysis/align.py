@@ -65,30 +65,40 @@ class Alignment:
         """The standard count, which takes in the further words of a number or name."""
         return len(self.hypothesis) - len(self.reference) + self.deletions
 
-    def events(self) -> tuple[list[Event], list[Insertion]]:
-        """One event for each reference word, and the insertions that are left standing free."""
-        events: list[Event] = []
+    def errors(self) -> tuple[list[Event], list[Insertion]]:
+        """An event for each wrong reference word, and the insertions that are left standing free."""
+        wrong: list[Event] = []
         free: list[Insertion] = []
-        ends = iter([at for at in self.partners if at is not None] + [len(self.hypothesis)])
-        free += (Insertion(0, word) for word in self.hypothesis[: next(ends)])
-        for position, (word, at) in enumerate(zip(self.reference, self.partners, strict=True)):
+        said, heard = self.reference, self.hypothesis
+        end = len(heard)  # going backwards: where the next paired word stands
+        for position in reversed(range(len(said))):
+            word, at = said[position], self.partners[position]
             if at is None:
-                events.append(Event(position, word, ()))
+                wrong.append(Event(position, word, ()))
                 continue
-            end = next(ends)
             stop = at + 1
-            if end > stop:
-                if word != self.hypothesis[at] and kind(word, self.language) != "syllable":
+            if word != heard[at]:
+                if end > stop and kind(word, self.language) != "syllable":
                     stop = min(end, at + 2 * len(word) + 3)  # reading a word aloud takes no more; a loop does
-                free += (Insertion(position + 1, extra) for extra in self.hypothesis[stop:end])
-            events.append(Event(position, word, tuple(self.hypothesis[at:stop])))
-        return events, free
+                wrong.append(Event(position, word, tuple(heard[at:stop])))
+            if end > stop:
+                free += (Insertion(position + 1, extra) for extra in reversed(heard[stop:end]))
+            end = at
+        if end:
+            free += (Insertion(0, extra) for extra in reversed(heard[:end]))
+        return wrong[::-1], free[::-1]
+
+    def events(self) -> tuple[list[Event], list[Insertion]]:
+        """As `errors`, with an event for each right word too."""
+        wrong, free = self.errors()
+        by_position = {event.position: event for event in wrong}
+        return [by_position.get(at) or Event(at, word, (word,)) for at, word in enumerate(self.reference)], free
 
     @property
     def is_runaway(self) -> bool:
         """Whether the recogniser looped or made text up: six free insertions or more, and one for every four words."""
         limit = max(6, len(self.reference) / 4)
-        return self.insertions >= limit and len(self.events()[1]) >= limit
+        return self.insertions >= limit and len(self.errors()[1]) >= limit
 
 
 def align(pair: Pair, language: Language | None = None) -> Alignment:
@@ -98,6 +108,8 @@ def align(pair: Pair, language: Language | None = None) -> Alignment:
 
 
 def align_words(said: list[str], heard: list[str], language: Language) -> Alignment:
+    if said == heard:
+        return Alignment(said, heard, list(range(len(said))), language)
     partners: list[int | None] = []
     offset = 0
     for start, end, heard_start, heard_end in _wrong_stretches(said, heard):
@@ -155,7 +167,9 @@ def _choices(said: int, heard: int) -> int:
 
 def _pair(said: list[str], heard: list[str], language: Language) -> list[int | None]:
     """Pair every word of the shorter side, in order, so that the pairs sound most alike."""
-    if len(said) == len(heard) or not 0 < _choices(len(said), len(heard)) <= _MAX_CHOICES:
+    if len(said) == len(heard):
+        return list(range(len(said)))
+    if not 0 < _choices(len(said), len(heard)) <= _MAX_CHOICES:
         return [at if at < len(heard) else None for at in range(len(said))]
     grows = len(heard) > len(said)
     short, long = (said, heard) if grows else (heard, said)
@@ -166,8 +180,8 @@ def _pair(said: list[str], heard: list[str], language: Language) -> list[int | N
         word_kind = kind(word, language) if grows else "syllable"
         for passed in range(spare + 1):
             other = long[index + passed]
-            apart = distance(word, other, language) if grows else distance(other, word, language)
-            cost = _MATCH if word == other else apart
+            one, another = (word, other) if grows else (other, word)
+            cost = _MATCH if word == other else distance(one, another, language)
             choice = (best[passed][0] + cost, (*best[passed][1], index + passed))
             if passed:
                 before, places = best[passed - 1]

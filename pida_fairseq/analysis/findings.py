@@ -15,8 +15,10 @@ from pida_fairseq.analysis.spans import SpanFinder
 from pida_fairseq.analysis.spoken import SpokenPair, as_spoken
 from pida_fairseq.analysis.summary import Summary
 from pida_fairseq.errors import PidaError
+from pida_fairseq.files import FilePath
 from pida_fairseq.languages.protocol import Language
 from pida_fairseq.languages.registry import load_language
+from pida_fairseq.noise.word_lists import Readings, load_readings
 
 
 @dataclass
@@ -84,7 +86,7 @@ def analyze(
     references: str | Iterable[str],
     hypotheses: str | Iterable[str],
     *,
-    readings: Mapping[str, Sequence[str]] | None = None,
+    readings: FilePath | Readings | None = None,
 ) -> Analysis:
     """Count and explain a recogniser's errors, as `pida analyze` does.
 
@@ -96,7 +98,9 @@ def analyze(
     Returns:
         `wer`, `spoken_wer`, `changed_quantities`, `categories`, `confusions` and the counts behind them.
     """
-    return analyze_pairs(pairs_of(references, hypotheses), SpanFinder(load_language(), readings or {}), "the input")
+    return analyze_pairs(
+        pairs_of(references, hypotheses), SpanFinder(load_language(), load_readings(readings)), "the input"
+    )
 
 
 def analyze_pairs(pairs: Iterable[Pair], finder: SpanFinder, name: str) -> Analysis:

@@ -1,9 +1,12 @@
 """Estimates that move from a prior value toward the data as evidence grows."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
+from pida_fairseq.analysis.evidence import Trials
+from pida_fairseq.analysis.surprise import word_log_chances
 from pida_fairseq.noise.draws import quality_factors
 
 # A share's prior counts as this many observations.
@@ -18,33 +21,48 @@ def share(hits: float, total: float, prior: float, weight: float = PRIOR_OBSERVA
 
 def rare_share(hits: float, total: float, prior: float) -> float:
     """For events so rare that the prior is best counted in events: it is worth two."""
-    return share(hits, total, prior, min(2 / max(prior, 1e-9), 2000))
+    return min(1.0, share(hits, total, prior, min(2 / max(prior, 1e-9), 2000)))
 
 
-def rate_by_rarity(rarities: Sequence[float], wrong: Sequence[bool], rate: float, factor: float) -> tuple[float, float]:
-    """Fit P(wrong) = rate × factor ** rarity: Poisson regression by Newton's method, from these priors."""
-    levels, which = np.unique(np.array(rarities, float), return_inverse=True)
-    seen, errors = np.bincount(which, minlength=len(levels)), np.bincount(which, wrong, len(levels))
-    design = np.stack([np.ones(len(levels)), levels], axis=1)
-    prior, precision = np.log([max(rate, 1e-4), factor]), np.diag([_RATE_SPREAD**-2, _RARITY_SPREAD**-2])
-    estimate = prior.copy()
+@dataclass(frozen=True)
+class Curve:
+    """A word's chance of error is `error` × `rarity` ** (how much rarer it is than some frequency, in Zipf units)."""
+
+    error: float
+    rarity: float
+
+
+def curve(trials: Trials, rarities: np.ndarray, prior: Curve, bunching: float) -> Curve:
+    """The curve that yields as many errors as were seen, as often in rare words, by Newton's method from the prior."""
+    errors = trials.wrong.sum(axis=0, dtype=float)
+    seen, factors = errors + trials.right.sum(axis=0, dtype=float), quality_factors(bunching)
+    design = np.stack([np.ones(len(rarities)), rarities], axis=1)
+    start, precision = np.log([max(prior.error, 1e-4), prior.rarity]), np.diag([_RATE_SPREAD**-2, _RARITY_SPREAD**-2])
+    estimate = start.copy()
     for _ in range(100):
-        expected = seen * np.exp(design @ estimate)
-        gradient = design.T @ (errors - expected) - precision @ (estimate - prior)
-        estimate += np.linalg.solve(design.T @ (design * expected[:, None]) + precision, gradient).clip(-0.5, 0.5)
-    return min(1.0, float(np.exp(estimate[0]))), float(np.exp(estimate[1]).clip(0.1, 10))
+        # In bad audio a rare word's chance would pass 1. The noise stops at 1, so the fit must expect that.
+        expected = seen * np.minimum(np.outer(np.exp(design @ estimate), factors), 1).mean(axis=1)
+        gradient = design.T @ (errors - expected) - precision @ (estimate - start)
+        step = np.linalg.solve(design.T @ (design * expected[:, None]) + precision, gradient).clip(-0.5, 0.5)
+        estimate += step
+        if np.abs(step).max() < 1e-4:
+            break
+    return Curve(min(1.0, float(np.exp(estimate[0]))), float(np.exp(estimate[1]).clip(0.1, 10)))
 
 
-def bunching(errors: np.ndarray, expected: np.ndarray, prior: float) -> float:
-    """The spread of sentence quality under which each sentence's count of errors is likeliest."""
-    spreads = np.arange(0, 2.001, 0.02)
-    # Sentences that look alike are weighed once, so time hardly grows with their number.
-    alike, counts = np.unique(np.stack([errors, expected.round(1)], axis=1), axis=0, return_counts=True)
-    scores = []
-    for spread in spreads:
-        factors = quality_factors(spread)
-        log_chances = alike[:, :1] * np.log(factors) - alike[:, 1:] * factors
-        scores.append(
-            np.logaddexp.reduce(log_chances, axis=1) @ counts - ((spread - prior) / _BUNCHING_SPREAD) ** 2 / 2
-        )
-    return float(spreads[np.argmax(scores)])
+def curve_and_bunching(
+    trials: Trials, rarities: np.ndarray, prior: Curve, prior_bunching: float
+) -> tuple[Curve, float]:
+    """The spread of sentence quality, with its own curve, under which each sentence's errors are likeliest."""
+
+    @cache
+    def score(hundredths: int) -> float:
+        bunching = hundredths / 100
+        fitted = curve(trials, rarities, prior, bunching)
+        log_chance = word_log_chances(trials, fitted.error * fitted.rarity**rarities, bunching).sum()
+        return log_chance - ((bunching - prior_bunching) / _BUNCHING_SPREAD) ** 2 / 2
+
+    best = 100
+    for step in (50, 25, 12, 6, 3, 2):
+        best = max((best, max(best - step, 0), min(best + step, 200)), key=score)
+    return curve(trials, rarities, prior, best / 100), best / 100

@@ -5,9 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
 from tqdm import tqdm
 
 from pida_fairseq.analysis.align import align
@@ -15,6 +14,9 @@ from pida_fairseq.analysis.classify import CATEGORIES, classify
 from pida_fairseq.analysis.pairs import Pair
 from pida_fairseq.errors import PidaError, require
 from pida_fairseq.languages.protocol import Language
+
+if TYPE_CHECKING:
+    import numpy as np
 
 TRANSLATIONS = ("translation", "clean_translation", "hypothesis_translation")
 COLUMNS = ("id", *TRANSLATIONS)
@@ -94,6 +96,8 @@ def _observe(system: str, pair: Pair, ter: Callable[[str, str], float], language
 
 def fit_cost(observations: Sequence[Observation]) -> Cost:
     """ΔTER ~ each term's rate + the recogniser, with a random intercept for each sentence."""
+    import numpy as np  # here, so that an analysis without translations starts sooner
+
     cost = Cost(rows=len(observations))
     if cost.rows < _FEWEST_ROWS:
         cost.notes.append(f"too little data: {cost.rows} usable rows, and the model needs at least {_FEWEST_ROWS}")
@@ -121,7 +125,9 @@ def fit_cost(observations: Sequence[Observation]) -> Cost:
     return cost
 
 
-def _fit(response: np.ndarray, design: np.ndarray, sentences: list[str]) -> tuple[str, list[Coefficient]] | None:
+def _fit(response: "np.ndarray", design: "np.ndarray", sentences: list[str]) -> tuple[str, list[Coefficient]] | None:
+    import numpy as np
+
     models = require("statsmodels.api", "report")
     groups = np.unique(sentences, return_inverse=True)[1]
     result: Any

@@ -20,38 +20,50 @@ def _runs(words: Sequence[str], language: Language) -> list[range]:
     return runs
 
 
+@lru_cache(maxsize=1 << 16)
+def _value(words: Words, language: Language) -> int | None:
+    return language.phonology.number_value(words)
+
+
+def _numbers_from(start: int, run: Words, language: Language) -> Iterator[tuple[int, int]]:
+    """The end and value of each number that starts there, the longest first."""
+    for end in range(len(run), start, -1):
+        if (value := _value(run[start:end], language)) is not None:
+            yield end, value
+
+
 @lru_cache(maxsize=1 << 14)
-def _numbers_in(run: Words, language: Language) -> list[tuple[int, int, int]]:
-    """(start, end, value) for every part of the run that is a number, the longest first at each start."""
-    parts = ((start, end) for start in range(len(run)) for end in range(len(run), start, -1))
-    values = ((start, end, language.phonology.number_value(run[start:end])) for start, end in parts)
-    return [(start, end, value) for start, end, value in values if value is not None]
+def _longest_numbers(run: Words, language: Language) -> list[tuple[int, int, int]]:
+    found, start = [], 0
+    while start < len(run):
+        end, value = next(_numbers_from(start, run, language), (start + 1, None))
+        if value is not None:
+            found.append((start, end, value))
+        start = end
+    return found
 
 
 def spelled_numbers(words: Sequence[str], language: Language) -> Iterator[tuple[int, int, int]]:
     """(start, end, value) of each number. A word with other senses is one only where what it counts follows."""
     homonyms, unit_words = language.phonology.number_homonyms, language.phonology.unit_words
     for run in _runs(words, language):
-        taken = run.start
-        for first, last, value in _numbers_in(tuple(words[run.start : run.stop]), language):
+        for first, last, value in _longest_numbers(tuple(words[run.start : run.stop]), language):
             start, end = run.start + first, run.start + last
-            if start < taken:
-                continue
             if end - start == 1 and words[start] in homonyms:
                 following = words[end] if end < len(words) else ""
                 if not ((value and following in unit_words) or (end in run and following not in homonyms)):
                     continue
-            taken = end
             yield start, end, value
 
 
-def spellings(words: Sequence[str], language: Language) -> dict[int, list[Words]]:
+def spellings(words: Sequence[str], language: Language) -> dict[int | str, list[Words]]:
     """Each number that some of these words spell, with the words that do."""
-    found: dict[int, list[Words]] = {}
+    found: dict[int | str, list[Words]] = {}
     for run in _runs(words, language):
         spelled = tuple(words[run.start : run.stop])
-        for start, end, value in _numbers_in(spelled, language):
-            found.setdefault(value, []).append(spelled[start:end])
+        for start in range(len(spelled)):
+            for end, value in _numbers_from(start, spelled, language):
+                found.setdefault(value, []).append(spelled[start:end])
     return found
 
 

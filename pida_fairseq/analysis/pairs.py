@@ -52,3 +52,8 @@ def _sentences(given: str | Iterable[str], what: str) -> list[str]:
         if not isinstance(sentence, str):
             raise PidaError(f"the {what} must be strings, not {type(sentence).__name__}; give '' for an empty one")
     return sentences
+
+
+def evenly_spaced(pairs: Sequence[Pair], most: int) -> list[Pair]:
+    count = min(most, len(pairs))
+    return [pairs[at * len(pairs) // count] for at in range(count)]

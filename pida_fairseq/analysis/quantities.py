@@ -82,9 +82,11 @@ def _is_among(said: list[str], heard: list[str], phonology: Phonology) -> bool:
     """Whether `heard`, which is otherwise wrong words, holds `said` with no further number word beside it."""
     for at in range(len(heard) - len(said) + 1):
         end = at + len(said)
+        before, after = heard[max(at - 1, 0) : at], heard[end : end + 1]
+        if heard[at:end] != said or not phonology.sign_words.isdisjoint(before):
+            continue
         # A unit before a number counts for nothing: "năm", year, is also five, and is often added to a date.
-        beside = [word for word in heard[max(at - 1, 0) : at] if word not in phonology.unit_words] + heard[end:][:1]
-        if heard[at:end] == said and phonology.number_words.isdisjoint(beside):
+        if phonology.number_words.isdisjoint([*(word for word in before if word not in phonology.unit_words), *after]):
             return True
     return False
 
@@ -93,7 +95,7 @@ def _trimmed(heard: range, before: int, after: int, words: list[str], phonology:
     """Without the words that stand for the quantity's wrong neighbours, `before` and `after` it."""
 
     def is_other(at: int) -> bool:
-        return words[at] not in phonology.number_words and words[at] not in phonology.unit_words
+        return not any(words[at] in kind for kind in (phonology.number_words, phonology.sign_words, phonology.unit_words))
 
     while before and len(heard) > 1 and is_other(heard[0]):
         heard, before = heard[1:], before - 1

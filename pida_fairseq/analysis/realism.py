@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pida_fairseq.analysis.align import Alignment, align
+from pida_fairseq.analysis.align import Alignment
 from pida_fairseq.analysis.pairs import Pair
 from pida_fairseq.noise.text import Noise
 
@@ -38,10 +38,9 @@ def average_precision(scores: np.ndarray, is_positive: np.ndarray) -> float:
     return float(positives @ (positives.cumsum() / np.bincount(group).cumsum()) / max(1, positives.sum()))
 
 
-def compare(real: Sequence[Pair], simulated: Sequence[Sequence[Pair]]) -> Realism:
+def measure_realism(real: Sequence[Alignment], simulated: Sequence[Sequence[Alignment]]) -> Realism:
     scores, is_wrong, was_written = [], [], []
-    for pair, *drawn in zip(real, *simulated, strict=True):
-        truth, draws = align(pair), [align(draw) for draw in drawn]
+    for truth, *draws in zip(real, *simulated, strict=True):
         scores.append(np.sum([_is_wrong(draw) for draw in draws], axis=0))
         is_wrong += _is_wrong(truth)
         written = {word for draw in draws for word in _wrong_words(draw)}

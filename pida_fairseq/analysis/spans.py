@@ -13,7 +13,7 @@ from pida_fairseq.analysis.likeness import kind
 from pida_fairseq.analysis.number_words import spelled_numbers
 from pida_fairseq.analysis.words import chunk_words
 from pida_fairseq.languages.protocol import Language
-from pida_fairseq.writing import fold
+from pida_fairseq.writing import fold, visible
 
 # Word keys, and whole numbers that are still to be put into words.
 Script = tuple[str | int, ...]
@@ -54,7 +54,7 @@ class SpanFinder:
     """`readings` adds the user's written forms, each with its spoken forms, to the language's abbreviations."""
 
     def __init__(self, language: Language, readings: Mapping[str, Sequence[str]]) -> None:
-        self.language = language
+        self.language, self.readings = language, readings
         self.keys = lru_cache(maxsize=1 << 16)(self._keys)
         self._may_start = lru_cache(maxsize=1 << 16)(self._may_start_expression)
         self._scripts = lru_cache(maxsize=1 << 14)(self._parse_scripts)
@@ -75,7 +75,7 @@ class SpanFinder:
 
     def find(self, text: str, with_spelled_numbers: bool) -> tuple[list[str], list[Span]]:
         """A sentence's words, and its spans, in order and without overlaps."""
-        text = unicodedata.normalize("NFC", text)
+        text = unicodedata.normalize("NFC", visible(text))
         chunks = text.split()
         words = self.words(chunks)
         spans: list[Span] = []

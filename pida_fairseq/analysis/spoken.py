@@ -105,7 +105,7 @@ def as_spoken(pair: Pair, finder: SpanFinder) -> SpokenPair:
     hypothesis = Speech(heard, heard_spans, _first_forms(heard_spans, said_spans, language))
     if max(len(reference.words), len(hypothesis.words)) > MAX_SPOKEN_WORDS:
         raise PidaError(f"{pair.origin}: over {MAX_SPOKEN_WORDS:,} words when read aloud; split it into sentences")
-    for _ in range(_ROUNDS):
+    for _ in range(_ROUNDS if said_spans or heard_spans else 0):
         # Both sides take their turn, so `or` would not do.
         if not _move_toward(hypothesis, reference, language) | _move_toward(reference, hypothesis, language):
             break
@@ -114,6 +114,8 @@ def as_spoken(pair: Pair, finder: SpanFinder) -> SpokenPair:
 
 def _first_forms(spans: list[Span], others: list[Span], language: Language) -> list[Words]:
     """The likeliest reading, unless the other side has a span that may be read alike."""
+    if not spans:
+        return []
     shared = {script for span in others for script in span.scripts}
     return [
         _say(span.scripts[0], 0, language)
@@ -136,7 +138,8 @@ def _move_toward(speech: Speech, other: Speech, language: Language) -> bool:
     matches, forms = Matches(speech.words, other.words), speech.forms.copy()
     for at, (span, place) in enumerate(zip(speech.spans, speech.places, strict=True)):
         opposite = matches.between(place.start, place.stop)[1]
-        if speech.words[place.start : place.stop] == other.words[opposite.start : opposite.stop]:
+        facing = tuple(other.words[opposite.start : min(opposite.stop, opposite.start + _WIDEST)])
+        if facing == forms[at]:
             continue
         ours, theirs = matches.between(place.start - _MARGIN, place.stop + _MARGIN)
         if max(len(ours), len(theirs)) > _WIDEST:
@@ -144,8 +147,12 @@ def _move_toward(speech: Speech, other: Speech, language: Language) -> bool:
         before, after = speech.words[ours.start : place.start], speech.words[place.stop : ours.stop]
         target = other.words[theirs.start : theirs.stop]
         in_full = span.has_digits and other.has_digits(opposite)
-        candidates = dict.fromkeys([forms[at], *_forms(span, target, in_full, language)])
-        edits = {form: Levenshtein.distance([*before, *form, *after], target) for form in candidates}
+        edits: dict[Words, int] = {}
+        for form in chain([forms[at]], _forms(span, target, in_full, language)):
+            if form not in edits:
+                edits[form] = Levenshtein.distance([*before, *form, *after], target)
+                if form == facing or not edits[form]:
+                    break
         forms[at] = min(edits, key=edits.__getitem__)
     if forms == speech.forms:
         return False
@@ -158,16 +165,18 @@ def _forms(span: Span, target: Sequence[str], in_full: bool, language: Language)
 
     With `in_full`, no number is shortened: "hai ba" is a way to say 23, but where digits stand, 2-3 is not 23.
     """
-    spelled = spellings(target, language)
-    dialects = range(1 if span.kind == "spelled" else len(language.dialect_weights))
-    for script in span.scripts:
-        usual = [_say((item,), 0, language) for item in script]
-        options = [
-            dict.fromkeys(spelled.get(item, [words]) if isinstance(item, int) else [words])
-            for item, words in zip(script, usual, strict=True)
-        ]
-        as_spelled = (tuple(chain.from_iterable(parts)) for parts in islice(product(*options), _MAX_SPELLINGS))
-        shortest = sum(map(len, usual)) if in_full else 0
-        for form in chain((_say(script, dialect, language) for dialect in dialects), as_spelled):
-            if len(form) >= shortest:
-                yield form
+    for script, form in _candidates(span, target, language):
+        if not in_full or len(form) >= len(_say(script, 0, language)):
+            yield form
+
+
+def _candidates(span: Span, target: Sequence[str], language: Language) -> Iterator[tuple[Script, Words]]:
+    for dialect in range(1 if span.kind == "spelled" else len(language.dialect_weights)):
+        for script in span.scripts:
+            yield script, _say(script, dialect, language)
+    if span.kind != "abbreviation" and (spelled := spellings(target, language)):
+        for script in span.scripts:
+            if not spelled.keys().isdisjoint(script):
+                options = [dict.fromkeys(spelled.get(item) or [_say((item,), 0, language)]) for item in script]
+                for parts in islice(product(*options), _MAX_SPELLINGS):
+                    yield script, tuple(chain.from_iterable(parts))

@@ -3,10 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from operator import itemgetter
+from typing import Any, TypeVar
 
 from pida_fairseq.analysis.align import Alignment
 from pida_fairseq.analysis.classify import CATEGORIES, classify
+
+_Summary = TypeVar("_Summary", bound="Summary")
 
 _LISTED = 10
 _EXAMPLES = 2
@@ -26,30 +29,32 @@ class Summary:
     examples: dict[str, list[tuple[float, Alignment]]] = field(default_factory=dict, repr=False)
 
     @classmethod
-    def of(cls, alignments: Iterable[Alignment]) -> "Summary":
+    def of(cls: type[_Summary], alignments: Iterable[Alignment]) -> _Summary:
         summary = cls()
         for alignment in alignments:
             summary.add(alignment)
         return summary
 
     def add(self, alignment: Alignment) -> None:
-        events, free = alignment.events()
-        confusions = [
-            (classify(word, heard[0], alignment.language), word, " ".join(heard))
-            for _, word, heard in events
-            if heard and heard[0] != word
-        ]
+        wrong, free = alignment.errors()
+        language, words, deletions = alignment.language, len(alignment.reference), alignment.deletions
+        confusions = [(classify(word, heard[0], language), word, " ".join(heard)) for _, word, heard in wrong if heard]
         self.sentences += 1
-        self.runaways += alignment.is_runaway
-        self.reference_words += len(events)
-        self.deletions += alignment.deletions
+        self.runaways += bool(free) and alignment.is_runaway
+        self.reference_words += words
+        self.deletions += deletions
         self.insertions += alignment.insertions
-        self.confusions.update(confusions)
-        if max(len(events), len(alignment.hypothesis)) <= _EXAMPLE_WORDS:
-            clutter = abs(len(events) - 16) / 4 + abs(len(confusions) - 2) + alignment.deletions + len(free)
-            for category in dict.fromkeys(category for category, _, _ in confusions):
-                kept = [*self.examples.get(category, ()), (clutter, alignment)]
-                self.examples[category] = sorted(kept, key=lambda example: example[0])[:_EXAMPLES]
+        if confusions:
+            self.confusions.update(confusions)
+            if max(words, len(alignment.hypothesis)) <= _EXAMPLE_WORDS:
+                clutter = abs(words - 16) / 4 + abs(len(confusions) - 2) + deletions + len(free)
+                self._offer_example(alignment, clutter, {category for category, _, _ in confusions})
+
+    def _offer_example(self, alignment: Alignment, clutter: float, categories: set[str]) -> None:
+        for category in categories:
+            kept = self.examples.get(category, [])
+            if len(kept) < _EXAMPLES or clutter < kept[-1][0]:
+                self.examples[category] = sorted([*kept, (clutter, alignment)], key=itemgetter(0))[:_EXAMPLES]
 
     @property
     def substitutions(self) -> int:

@@ -4,9 +4,8 @@ import re
 from functools import lru_cache
 from itertools import chain
 
-from pida_fairseq.writing import fold, split_punctuation
+from pida_fairseq.writing import fold, split_punctuation, visible
 
-_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
 _APOSTROPHE = re.compile("['’]|&apos;")
 # A mark inside a word, unless it has a digit on both sides, as in 3,5 and 10:30.
 _INNER_MARK = re.compile(r"(?<=\D)[\W_]|[\W_](?=\D)(?<!^.)")
@@ -21,7 +20,7 @@ def normalised_words(text: str) -> list[str]:
 def chunk_words(chunk: str) -> tuple[str, ...]:
     """The normalised words of one whitespace-delimited chunk."""
     words = []
-    for piece in fold(_INVISIBLE.sub("", chunk)).split():
+    for piece in fold(visible(chunk)).split():
         word = _APOSTROPHE.sub("", split_punctuation(piece)[1])
         words += _INNER_MARK.sub(lambda mark: split_punctuation(mark[0])[1] or " ", word).split()
     return tuple(words)

@@ -3,10 +3,8 @@ import json
 
 from pida_fairseq.analysis import impact, report, terminal
 from pida_fairseq.analysis.findings import analyze_files
-from pida_fairseq.analysis.spans import SpanFinder
-from pida_fairseq.cli.pair_arguments import add_pair_arguments, pairs_from_arguments
+from pida_fairseq.cli.pair_arguments import add_pair_arguments, finder_from_arguments, pairs_from_arguments
 from pida_fairseq.files import write_text
-from pida_fairseq.languages.registry import load_language
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    findings = analyze_files(pairs_from_arguments(args, impact.COLUMNS), SpanFinder(load_language(), {}))
+    findings = analyze_files(pairs_from_arguments(args, impact.COLUMNS), finder_from_arguments(args))
     if args.html:
         write_text(args.html, report.render(findings))
     print(json.dumps(findings.as_json(), ensure_ascii=False, indent=2) if args.json else terminal.render(findings))

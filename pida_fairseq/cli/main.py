@@ -21,6 +21,7 @@ COMMANDS = {
     "build-table": "build a table of sound-alike syllables",
     "analyze": "explain a recogniser's errors",
     "fit": "turn a recogniser's output into a noise profile",
+    "compare": "show which profile and table are closest to a recogniser",
     "score": "score translations, with intervals and significance",
     "evaluate": "score translators behind recognisers",
     "fleurs": "turn a copy of FLEURS into test sets and parallel text",

@@ -19,12 +19,14 @@ _PART_WEIGHTS = (0.3, 0.1, 0.3, 0.15, 0.15)  # onset, glide, vowel, coda, tone
 _LETTERS_COMPARED = 40
 _VOWEL_ENDINGS = {"", "j", "w"}
 
+_pronounce = lru_cache(maxsize=1 << 14)(pronounce)
+
 
 @lru_cache(maxsize=1 << 14)
 def _parts(word: str) -> tuple[tuple[str, str], ...]:
     """Each part of a syllable, as spelled and as spoken in Hanoi; nothing for another kind of word."""
     syllable = parse(word)
-    return tuple(zip(syllable, pronounce(syllable), strict=True)) if syllable else ()
+    return tuple(zip(syllable, _pronounce(syllable), strict=True)) if syllable else ()
 
 
 def distance(said: str, heard: str) -> float | None:
@@ -65,6 +67,7 @@ def changed_sounds(said: str, heard: str) -> Iterator[tuple[str, str, str]]:
             yield part, _LABELS.get(before, before), _LABELS.get(after, after)
 
 
+@lru_cache(maxsize=1 << 14)
 def _read_syllable(word: str) -> Syllable | None:
     """As `parse`, and also `môt`: a stop coda needs a tone mark, but typists and recognisers drop it."""
     if not word.isascii() and (marked := parse(word + "\u0301")):
@@ -73,7 +76,7 @@ def _read_syllable(word: str) -> Syllable | None:
 
 
 def _classify_syllables(said: Syllable, heard: Syllable) -> str:
-    onset = pronounce(said).onset != pronounce(heard).onset
+    onset = _pronounce(said).onset != _pronounce(heard).onset
     coda = said.coda != heard.coda and not {said.coda, heard.coda} <= _VOWEL_ENDINGS
     vowel = (said.glide, said.vowel) != (heard.glide, heard.vowel) or (said.coda != heard.coda and not coda)
     if (onset and vowel) or onset + vowel + coda + (said.tone != heard.tone) > 2:

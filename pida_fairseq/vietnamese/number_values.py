@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-# Number words that usually mean something else: not, a, year, private, father, ripe, sound, odd, spirit, rate.
-HOMONYMS = frozenset("không một năm tư ba chín âm lẻ linh tỷ mốt triệu vạn nửa".split())
+# Number words that usually mean something else: not, a, year, private, father, ripe, odd, and so on.
+HOMONYMS = frozenset("không một năm tư ba chín lẻ linh tỷ mốt triệu vạn nửa tá chấm nhất nhì đôi mũ".split())
 
 _DIGITS = {word: value for value, word in enumerate("không một hai ba bốn năm sáu bảy tám chín".split())}
 _DIGITS |= {"tư": 4, "bẩy": 7}
@@ -19,7 +19,7 @@ def number_value(keys: Sequence[str]) -> int | None:
 
 
 def _scaled(keys: Sequence[str]) -> int | None:
-    name = next((name for name in _SCALES if name in keys), None)
+    name = next(filter(keys.__contains__, _SCALES), None)
     if name is None:
         return _below_hundred(keys)
     at, size = keys.index(name), _SCALES[name]
@@ -47,6 +47,8 @@ def _below_hundred(keys: Sequence[str]) -> int | None:
             return _DIGITS[digit]
         case ["mười", *ones]:
             tens = 1
+        case ["hăm", *ones] if ones:
+            tens = 2
         case [digit, "chục", *ones] if _DIGITS.get(digit):
             tens = _DIGITS[digit]
         case [digit, "mươi", *ones] | [digit, *ones] if _DIGITS.get(digit, 0) > 1:

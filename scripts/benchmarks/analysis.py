@@ -1,8 +1,9 @@
-"""Time `pida analyze` beside jiwer's WER, then `analyze`, `fit` and `build-table` at one size and at ten times it.
+"""Time `pida analyze` beside jiwer's WER, then each command on pairs at one size and at ten times it.
 
-python scripts/benchmark_analysis.py DATA
+python scripts/benchmarks/analysis.py DATA [--beside-jiwer-only]
 
-DATA/asr holds lsvsc.*.tsv. Each figure is a whole process: its CPU time and its peak memory.
+DATA holds asr/lsvsc.*.tsv, whose numbers are words, and mt/medical.vi.xz, which is full of digits and is paired with
+its own noise. Each figure is a whole process: its CPU time and its peak memory.
 """
 
 import argparse
@@ -11,8 +12,11 @@ from pathlib import Path
 
 from measuring import PIDA, process_cost
 
+from pida_fairseq import Noise
 from pida_fairseq.analysis.impact import TRANSLATIONS
 from pida_fairseq.analysis.pairs import Pair, read_pairs
+from pida_fairseq.analysis.realism import simulate
+from pida_fairseq.files import read_lines
 
 JIWER = """
 import sys, jiwer
@@ -38,17 +42,27 @@ def write_pairs(path: Path, pairs: list[Pair], translated: bool = False) -> Path
     return path
 
 
+def beside_jiwer(label: str, *files: Path) -> None:
+    theirs = measure(f"jiwer's WER, {label}", "-c", JIWER, *files)
+    ours = measure(f"analyze, {label}", *PIDA, "analyze", *files)
+    print(f"analyze takes {ours / theirs:.1f} times jiwer's time")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
-    files = sorted(parser.parse_args().data.glob("asr/lsvsc.*.tsv"))
+    parser.add_argument("--beside-jiwer-only", action="store_true")
+    args = parser.parse_args()
+    files = sorted(args.data.glob("asr/lsvsc.*.tsv"))
     if not files:
         raise SystemExit("no asr/lsvsc.*.tsv in that folder")
-    theirs = measure(f"jiwer's WER, {len(files)} files", "-c", JIWER, *files)
-    ours = measure(f"analyze, {len(files)} files", *PIDA, "analyze", *files)
-    print(f"analyze takes {ours / theirs:.1f} times jiwer's time")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
+        medical = [" ".join(line.split()) for line in read_lines(args.data / "mt/medical.vi.xz")]
+        beside_jiwer(f"{len(files)} files", *files)
+        beside_jiwer("medical text", write_pairs(folder / "medical.tsv", simulate(Noise(), medical, 1)[0]))
+        if args.beside_jiwer_only:
+            return
         systems = [read_pairs(path) for path in files[:2]]
         for scale in (1, 10):
             pairs = write_pairs(folder / "pairs.tsv", systems[1][: 500 * scale])
@@ -57,6 +71,7 @@ def main() -> None:
             measure(f"analyze --html, {size}", *PIDA, "analyze", pairs, "--html", folder / "page.html")
             measure(f"analyze with the cost model, 2 x {size}", *PIDA, "analyze", *two)
             measure(f"fit, {size}", *PIDA, "fit", pairs, "-o", folder / "profile.json")
+            measure(f"compare, {size}", *PIDA, "compare", pairs)
             measure(f"build-table --pairs, {size}", *PIDA, "build-table", "--pairs", pairs, "-o", folder / "t.npz")
         measure(
             f"build-table --pairs, {len(files)} files", *PIDA, "build-table", "--pairs", *files, "-o", folder / "t.npz"

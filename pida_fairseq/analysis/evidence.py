@@ -1,0 +1,171 @@
+"""What a recogniser did with each sentence, counted in the terms of a profile."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import compress
+
+import numpy as np
+from tqdm import tqdm
+
+from pida_fairseq.analysis.align import Alignment, Event
+from pida_fairseq.analysis.fit_surface import style_marks
+from pida_fairseq.analysis.likeness import kind
+from pida_fairseq.analysis.pairs import Pair, evenly_spaced
+from pida_fairseq.analysis.spans import SpanFinder
+from pida_fairseq.analysis.spoken import SpokenPair, as_spoken
+from pida_fairseq.errors import PidaError
+from pida_fairseq.languages.protocol import Language
+from pida_fairseq.writing import split_punctuation
+
+FOREIGN_MIX = ("foreign_respelled", "foreign_near_miss", "foreign_split")
+# Words are grouped by their Zipf frequency, to the nearest of these.
+_ZIPF_STEP = 0.25
+ZIPFS = np.arange(0, 8.1, _ZIPF_STEP)
+_SAMPLE_PAIRS = 300
+_MOST_WRONG = 0.85
+
+
+@dataclass(frozen=True)
+class Trials:
+    """Words that could go wrong, as counts by [sentence, frequency group]."""
+
+    right: np.ndarray
+    wrong: np.ndarray
+
+    def only(self, chosen: np.ndarray) -> "Trials":
+        return Trials(self.right[chosen], self.wrong[chosen])
+
+
+@dataclass(frozen=True)
+class Evidence:
+    language: Language
+    pairs: list[Pair]  # without the failures
+    syllables: Trials  # those that noise can mishear, so none that carries meaning
+    names: Trials
+    counts: Mapping[str, np.ndarray]  # for each sentence; zeros for a name that was never counted
+
+    def only(self, chosen: np.ndarray) -> "Evidence":
+        counts = _by_name(chosen.sum())
+        counts.update((name, values[chosen]) for name, values in self.counts.items())
+        pairs = list(compress(self.pairs, chosen))
+        return replace(
+            self, pairs=pairs, syllables=self.syllables.only(chosen), names=self.names.only(chosen), counts=counts
+        )
+
+    def total(self, name: str) -> int:
+        return int(self.counts[name].sum())
+
+
+def _by_name(sentences: int) -> dict[str, np.ndarray]:
+    return defaultdict(lambda: np.zeros(sentences, np.int32))
+
+
+def is_failure(alignment: Alignment) -> bool:
+    """A loop, or most of a sentence missing: a fault of decoding or of the audio file, and no mishearing."""
+    return (
+        alignment.is_runaway or (not alignment.hypothesis) or alignment.deletions > max(5, len(alignment.reference) / 2)
+    )
+
+
+def gather_evidence(pairs: Sequence[Pair], finder: SpanFinder) -> Evidence:
+    """Empty, cut and looping hypotheses are left out. The wrong language or the wrong columns are refused."""
+    sample = [pair.reference for pair in evenly_spaced(pairs, _SAMPLE_PAIRS)]
+    finder.language.require(sample, "the reference text", "give what was said, untranslated")
+    evidence = _gather(tqdm(pairs, desc="aligning", disable=None, leave=False, delay=1), finder)
+    if evidence.total("wrong_words") >= _MOST_WRONG * evidence.total("spoken_words"):
+        raise PidaError(
+            "the hypotheses hardly match the references; check that each row holds one recording's two texts"
+        )
+    return evidence
+
+
+def _gather(pairs: Iterable[Pair], finder: SpanFinder) -> Evidence:
+    usable, tallies = [], []
+    for pair in pairs:
+        spoken = as_spoken(pair, finder)
+        alignment = spoken.align()
+        if alignment.reference and not is_failure(alignment):
+            usable.append(pair)
+            tallies.append(_Tally(finder).of(spoken, alignment))
+    counts = _by_name(len(usable))
+    for at, tally in enumerate(tallies):
+        for name, count in tally.counts.items():
+            counts[name][at] = count
+    syllables, names = _trials([tally.syllables for tally in tallies]), _trials([tally.names for tally in tallies])
+    return Evidence(finder.language, usable, syllables, names, counts)
+
+
+def _trials(sentences: list[list[int]]) -> Trials:
+    cells = np.zeros((len(sentences), 2 * len(ZIPFS)), np.float32)
+    for row, outcomes in zip(cells, sentences, strict=True):
+        if outcomes:
+            row += np.bincount(outcomes, minlength=len(row))
+    return Trials(right=cells[:, ::2], wrong=cells[:, 1::2])
+
+
+@dataclass
+class _Tally:
+    """One sentence. A word's outcome is twice its frequency group, plus one if it is wrong."""
+
+    finder: SpanFinder
+    syllables: list[int] = field(default_factory=list)
+    names: list[int] = field(default_factory=list)
+    counts: Counter[str] = field(default_factory=Counter)
+
+    def of(self, spoken: SpokenPair, alignment: Alignment) -> "_Tally":
+        language, counts = self.finder.language, self.counts
+        chunks = spoken.pair.reference.split()
+        events, insertions = alignment.events()
+        is_right = [True, *(heard == (word,) for _, word, heard in events), True]
+        counts.update(style_marks(spoken.pair))
+        counts["words"] = sum(map(bool, map(self.finder.keys, chunks)))
+        counts["spoken_words"], counts["wrong_words"] = len(events), is_right.count(False)
+        foreign = []
+        for event in events:
+            at, word, heard = event
+            word_kind, is_wrong = kind(word, language), not is_right[at + 1]
+            if word in language.meaningful:
+                continue
+            if word_kind == "foreign":
+                foreign.append(event)
+            elif word_kind == "syllable":
+                self.syllables.append(self._outcome(word, is_wrong))
+                # Alignment blurs an error into those beside it, so its kind is only counted between right words.
+                if is_right[at + 2] and not is_wrong:
+                    counts["clear_gaps"] += 1
+                elif is_right[at + 2] and is_right[at]:
+                    counts.update(clear_errors=1, deleted=not heard)
+        for before, word in insertions:
+            if is_right[before] and is_right[before + 1]:
+                beside = [event.word for event in events[max(0, before - 1) : before + 1]]
+                counts["repeat" if word in beside else "insertion"] += 1
+        self._add_numbers(spoken, alignment)
+        if foreign:
+            # Alignment drops case, which helps to tell an acronym.
+            cased = {self.finder.keys(chunk): split_punctuation(chunk)[1] for chunk in chunks}
+            for event in foreign:
+                if not spoken.reference.spans_in(range(event.position, event.position + 1)):
+                    self._add_foreign(event, cased.get((event.word,), event.word))
+        return self
+
+    def _outcome(self, key: str, is_wrong: bool) -> int:
+        return 2 * round(self.finder.language.zipf(key) / _ZIPF_STEP) + is_wrong
+
+    def _add_numbers(self, spoken: SpokenPair, alignment: Alignment) -> None:
+        for span, place in zip(spoken.reference.spans, spoken.reference.places, strict=True):
+            heard = [at for at in alignment.partners[place.start : place.stop] if at is not None]
+            if span.kind == "expression" and span.has_number and heard:
+                is_read = not spoken.hypothesis.has_digits(range(heard[0], heard[-1] + 1))
+                self.counts.update(numbers=1, numbers_read=is_read)
+
+    def _add_foreign(self, event: Event, as_written: str) -> None:
+        language, heard = self.finder.language, event.heard
+        is_wrong = heard != (event.word,)
+        as_syllables = all(kind(part, language) == "syllable" or len(part) == 1 for part in heard)
+        if language.is_acronym(as_written):
+            self.counts.update(acronyms=1, acronyms_wrong=is_wrong, acronyms_spelled=len(heard) > 1 and as_syllables)
+            return
+        self.names.append(self._outcome(event.word, is_wrong))
+        if is_wrong and heard:
+            self.counts[FOREIGN_MIX[0 if as_syllables else 1 if len(heard) == 1 else 2]] += 1
