@@ -2,6 +2,7 @@
 
 import pytest
 
+from pida_fairseq import Noise
 from pida_fairseq.analysis.pairs import Pair
 from pida_fairseq.analysis.readings import propose_readings
 from pida_fairseq.analysis.spans import SpanFinder
@@ -68,8 +69,7 @@ def test_the_file_is_one_that_the_other_commands_read(pida, tmp_path):
         '"spoken_wer": 0.0,'
         in pida("analyze", "pairs.tsv", "--readings", "readings.tsv", "--json", cwd=tmp_path).stdout
     )
-    said = pida("augment", "--readings", "readings.tsv", "--rate", 0, stdin="ở KPHC", cwd=tmp_path).stdout
-    assert said == "ở khoa phục hồi chung"
+    assert Noise(rate=0, readings=tmp_path / "readings.tsv")(["ở KPHC"]) == ["ở khoa phục hồi chung"]
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,7 @@ class Trials:
 class Evidence:
     language: Language
     pairs: list[Pair]  # without the failures
-    syllables: Trials  # those that noise can mishear, so none that carries meaning
+    syllables: Trials  # those that noise can mishear, so none that carries meaning or is in an expression
     names: Trials
     counts: Mapping[str, np.ndarray]  # for each sentence; zeros for a name that was never counted
 
@@ -121,11 +121,13 @@ class _Tally:
         counts.update(style_marks(spoken.pair))
         counts["words"] = sum(map(bool, map(self.finder.keys, chunks)))
         counts["spoken_words"], counts["wrong_words"] = len(events), is_right.count(False)
+        spans = zip(spoken.reference.spans, spoken.reference.places, strict=True)
+        in_expressions = {at for span, place in spans if span.has_digits for at in place}
         foreign = []
         for event in events:
             at, word, heard = event
             word_kind, is_wrong = kind(word, language), not is_right[at + 1]
-            if word in language.meaningful:
+            if word in language.meaningful or at in in_expressions:
                 continue
             if word_kind == "foreign":
                 foreign.append(event)

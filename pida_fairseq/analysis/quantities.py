@@ -95,7 +95,9 @@ def _trimmed(heard: range, before: int, after: int, words: list[str], phonology:
     """Without the words that stand for the quantity's wrong neighbours, `before` and `after` it."""
 
     def is_other(at: int) -> bool:
-        return not any(words[at] in kind for kind in (phonology.number_words, phonology.sign_words, phonology.unit_words))
+        return not any(
+            words[at] in kind for kind in (phonology.number_words, phonology.sign_words, phonology.unit_words)
+        )
 
     while before and len(heard) > 1 and is_other(heard[0]):
         heard, before = heard[1:], before - 1
