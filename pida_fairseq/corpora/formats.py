@@ -86,8 +86,9 @@ def _looks_like_csv(start: str, source: Source) -> bool:
     if names_columns(alike[0], source) and len(alike) > 1:
         return True
     # Prose has a space after its commas, but for those inside numbers, and is in one language throughout.
-    tight = re.compile(rf"\S{re.escape(delimiter)}[^\s\d]|[^\s\d]{re.escape(delimiter)}\d|\|")
-    if 2 * sum(bool(tight.search(line)) for line in lines) <= len(rows):
+    tight = re.compile(rf"\S{re.escape(delimiter)}[^\s\d]|[^\s\d]{re.escape(delimiter)}\d")
+    has_bars = delimiter == "|" and len(alike) > 1
+    if not has_bars and 2 * sum(bool(tight.search(line)) for line in lines) <= len(rows):
         return False
     own = [source.holds_language(Field.of("", cells).sample) for cells in zip(*alike, strict=True)]
     return any(own) and (not all(own) or len(alike) > 2)

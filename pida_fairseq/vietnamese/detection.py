@@ -20,7 +20,7 @@ _FUNCTION_WORDS = {
     "Dutch": "de het een en van is ik niet dat op te met voor zijn",
     "Indonesian": "yang dan di ini itu dengan untuk tidak dari saya ke ada akan",
 }
-_OWN_LETTERS = re.compile("[ơưẠ-ỹ]", re.IGNORECASE)  # à, é and ô are French too
+_OWN_LETTERS = re.compile("[ăđơưẠ-ỹ]", re.IGNORECASE)  # à, é and ô are French too
 _LATIN_END = "\u02af"
 _SENTENCE_WORDS = 6
 
@@ -65,7 +65,7 @@ def refuse_other_prose(sentences: Iterable[str], what: str, cure: str) -> None:
 def _may_be_vietnamese(words: list[str]) -> bool:
     """Also if it is thick with foreign terms, or typed without diacritics."""
     common = _without_names(words)
-    if sum(bool(_OWN_LETTERS.search(word)) for word in common) >= len(common) / 20:
+    if sum(bool(_OWN_LETTERS.search(word) and parse(word)) for word in common) >= len(common) / 20:
         return True
     syllables = _bare_syllables()
     return sum(_bare(word) in syllables for word in words) >= 0.8 * len(words)
