@@ -73,6 +73,8 @@ FORMS = {
     "TSV from Windows": ("a.tsv", 1, lambda vi: "\ufeffen\tvi\r\n" + lines(EN, vi, end="\r\n")[:-2]),
     "TSV all quoted": ("a.tsv", 0, lambda vi: table(vi, EN, delimiter="\t", quoting=csv.QUOTE_ALL)),
     "TSV with a line break": ("a.tsv", 0, lambda vi: lines(vi, ['"Take 2\ntablets."', *EN[1:]])),
+    "TSV with a tab in a field": ("a.tsv", 0, lambda vi: lines(['"Take\t2."', *EN[1:]], vi)),
+    "TSV with a quotation": ("a.tsv", 0, lambda vi: lines(['"Take two.', EN[1], 'All night."'], vi)),
     "bars": ("a.txt", 0, lambda vi: lines(vi, EN, between=" ||| ")),
     "bars, English first": ("a.txt", 0, lambda vi: lines(EN, vi, between="|||", end="\r\n")),
     "CSV": ("a.csv", 0, lambda vi: "vi,en\n" + plain_csv(vi)),

@@ -94,3 +94,22 @@ def test_any_text_gives_pairs_or_one_line_of_error(tmp_path_factory, delimiter, 
         assert "\n" not in str(error)
     else:
         assert any(pair.reference.strip() for pair in pairs)
+
+
+@pytest.mark.parametrize(
+    ("rows", "references"),
+    [
+        ('"Vâng, tôi đi"\ta\n"Không, anh ở"\tb\n', ["Vâng, tôi đi", "Không, anh ở"]),
+        ('"Vâng\ntôi đi"\ta\nAnh ở\tb\n', ["Vâng\ntôi đi", "Anh ở"]),
+        ('"Vâng, tôi đi"\ta\nKhông, anh ở\tb\n', ['"Vâng, tôi đi"', "Không, anh ở"]),
+        ('"Tôi đi\ta\nanh ở"\tb\n', ['"Tôi đi', 'anh ở"']),
+    ],
+)
+def test_a_spreadsheets_quotes_are_told_from_a_speakers(tmp_path, rows, references):
+    assert [pair.reference for pair in read(tmp_path, f"reference\thypothesis\n{rows}")] == references
+
+
+def test_blank_lines_after_the_end_of_a_parallel_file_are_dropped(tmp_path):
+    (tmp_path / "said").write_text("a\nb\n\n \n")
+    (tmp_path / "heard").write_text("a\n\n")
+    assert read_parallel_pairs(tmp_path / "said", tmp_path / "heard") == [Pair("a", "a"), Pair("b", "")]

@@ -6,12 +6,13 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from pida_fairseq.corpora.quoting import QUOTED, unquote
+from pida_fairseq.corpora.quoting import QUOTED, is_quoted_tsv, unquote
 from pida_fairseq.errors import PidaError
 from pida_fairseq.files import FilePath, read_text
 
 _DELIMITERS = {"\t": "tab", ",": "comma", ";": "semicolon", "|": "bar"}
 _TITLE_LINES = 20
+_SAMPLE_CHARACTERS = 1 << 17
 
 
 def read_columns(path: FilePath, required: Sequence[str], optional: Sequence[str] = ()) -> list[dict[str, str]]:
@@ -31,7 +32,7 @@ def numbered_rows(
         if names.count(name) > 1:
             raise PidaError(f"{path}, line {header_line}: two columns are named {name}; rename one")
     # In a TSV a quote is text, or one sentence that opens a quotation would swallow the rows after it.
-    is_tsv = delimiter == "\t" and not any(QUOTED.fullmatch(field) for field in header)
+    is_tsv = delimiter == "\t" and not any(map(QUOTED.fullmatch, header)) and not is_quoted_tsv(_peek(lines))
     reader = csv.reader(
         lines, delimiter=delimiter, quoting=csv.QUOTE_NONE if is_tsv else csv.QUOTE_MINIMAL, strict=True
     )
@@ -51,6 +52,13 @@ def numbered_rows(
         raise PidaError(
             f"{path}, line {line + 1}: {error}; close its quotes, and put one sentence on each row"
         ) from error
+
+
+def _peek(lines: io.StringIO) -> str:
+    place = lines.tell()
+    start = lines.read(_SAMPLE_CHARACTERS) + lines.readline()
+    lines.seek(place)
+    return start
 
 
 def _column_name(field: str) -> str:

@@ -4,34 +4,19 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
-from pida_fairseq.corpora.fields import SAMPLE_ROWS, Source
+from pida_fairseq.corpora.fields import Source
 from pida_fairseq.corpora.job import BATCH_SENTENCES, Job, RowNoise
-from pida_fairseq.corpora.layout import Layout, Row, find_layout, usual_width
-from pida_fairseq.corpora.quoting import quote
+from pida_fairseq.corpora.layout import Layout, find_layout, usual_width
+from pida_fairseq.corpora.quoting import Row, csv_reader, first_rows, quote
 from pida_fairseq.errors import PidaError
 from pida_fairseq.files import MAX_LINE_BYTES
 
 _DELIMITERS = "\t,;|"
 _FORMULA_STARTS = ("=", "+", "-", "@")
-
-
-def _reader(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_BYTES))
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-
-
-def first_rows(start: str, delimiter: str) -> list[Row]:
-    """The rows before the first that is malformed, or cut off by the end of `start`."""
-    rows: list[Row] = []
-    with suppress(csv.Error):
-        for row in islice(_reader(io.StringIO(start, newline=""), delimiter), SAMPLE_ROWS):
-            rows.append(row)
-    return rows
 
 
 def find_delimiter(start: str) -> str:
@@ -97,7 +82,7 @@ def _records(blocks: Iterable[bytes], delimiter: str, file: str, titles: int = 1
                 yield text
 
     try:
-        for number, row in enumerate(_reader(lines(), delimiter)):
+        for number, row in enumerate(csv_reader(lines(), delimiter)):
             if len(row) > width and number >= titles and any(map(str.strip, row[width:])):
                 raise PidaError(
                     f"{file}, line {line}: {len(row)} columns where the table has {width}; put quotes round a field "
@@ -117,7 +102,7 @@ class _Editor:
 
     def rewrite(self, records: list[str], first_row: int, noise: RowNoise) -> bytes:
         column, header = self.layout.column, self.layout.header
-        rows = list(_reader(records, self.delimiter))
+        rows = list(csv_reader(records, self.delimiter))
         # Joined files repeat their header.
         sentences = [row[column] if len(row) > column and row != header else "" for row in rows]
         for at, (old, new) in enumerate(zip(sentences, noise(sentences, first_row), strict=True)):

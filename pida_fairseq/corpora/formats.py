@@ -3,11 +3,11 @@
 import re
 from pathlib import Path
 
-from pida_fairseq.corpora.csv_rows import find_delimiter, first_rows
+from pida_fairseq.corpora.csv_rows import find_delimiter
 from pida_fairseq.corpora.fields import Field, Source
 from pida_fairseq.corpora.layout import names_columns, usual_width
 from pida_fairseq.corpora.lines import first_lines
-from pida_fairseq.corpora.quoting import QUOTED
+from pida_fairseq.corpora.quoting import first_rows
 from pida_fairseq.errors import PidaError
 from pida_fairseq.files import FilePath
 
@@ -92,16 +92,3 @@ def _looks_like_csv(start: str, source: Source) -> bool:
         return False
     own = [source.holds_language(Field.of("", cells).sample) for cells in zip(*alike, strict=True)]
     return any(own) and (not all(own) or len(alike) > 2)
-
-
-def is_quoted_tsv(start: str) -> bool:
-    """Whether quotes wrap fields, as in CSV: every field of the first row, or one with a line break in it."""
-    if '"' not in start or "\t" not in start:
-        return False
-    plain = [line.removesuffix("\r").split("\t") for line in first_lines(start) if line.strip()]
-    quoted = [row for row in first_rows(start, "\t") if any(map(str.strip, row))]
-    if len({len(row) for row in quoted}) != 1 or len(quoted[0]) == 1:
-        return False
-    if any("\n" in cell for row in quoted for cell in row):
-        return len({len(row) for row in plain}) > 1
-    return all(QUOTED.fullmatch(cell) for row in plain[:3] for cell in row if not cell.isdecimal())

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pida_fairseq.corpora.fields import Field, Source, same_name
-
-Row = list[str]
+from pida_fairseq.corpora.quoting import Row
 
 _TITLE_ROWS = 20
 _LABEL_WORDS = 4

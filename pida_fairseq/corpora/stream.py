@@ -12,6 +12,7 @@ from pida_fairseq.corpora.fields import Source
 from pida_fairseq.corpora.job import Job, Result, RowNoise
 from pida_fairseq.corpora.json_lines import json_jobs
 from pida_fairseq.corpora.lines import line_jobs
+from pida_fairseq.corpora.quoting import is_quoted_tsv
 from pida_fairseq.corpora.workers import run_jobs
 from pida_fairseq.errors import PidaError
 from pida_fairseq.files import FilePath, name_of, open_output
@@ -75,7 +76,7 @@ def _text_jobs(
     formats.refuse_misleading_name(output, path, format)
     if format == "jsonl":
         return json_jobs(blocks, start, source)
-    if format == "csv" or formats.is_quoted_tsv(start):
+    if format == "csv" or is_quoted_tsv(start):
         return csv_jobs(blocks, start, source, is_tsv=format != "csv")
     return line_jobs(blocks, start, source, is_table=format == "tsv")
 

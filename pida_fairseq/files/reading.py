@@ -109,7 +109,8 @@ def _check_utf8(block: bytes, name: str, lines_before: int) -> None:
         if not lines_before and block.startswith(start):
             raise PidaError(f"{name} {complaint}")
     line = lines_before + block.count(b"\n", 0, bad_byte) + 1
-    raise PidaError(f"{name}, line {line}: not UTF-8 text; save the file as UTF-8")
+    detail = "" if block[bad_byte] else " (it has a NUL byte)"
+    raise PidaError(f"{name}, line {line}: not UTF-8 text{detail}; save the file as UTF-8")
 
 
 def read_text(path: FilePath) -> str:
@@ -139,11 +140,16 @@ def read_lines(path: FilePath) -> list[str]:
 
 
 def read_parallel(*paths: FilePath) -> list[list[str]]:
-    """The lines of files that must correspond line by line."""
+    """The lines of files that must correspond line by line. Blank lines past the end of the others are dropped."""
     files = [read_lines(path) for path in paths]
+    shortest = min(map(len, files), default=0)
+    if not any(line.strip() for lines in files for line in lines[shortest:]):
+        for lines in files:
+            del lines[shortest:]
     for path, lines in zip(paths, files, strict=True):
         if len(lines) != len(files[0]):
             raise PidaError(
-                f"{paths[0]} has {len(files[0])} lines but {path} has {len(lines)}; they must match line by line"
+                f"{name_of(paths[0])} has {len(files[0])} lines but {name_of(path)} has {len(lines)}; "
+                "they must match line by line"
             )
     return files
