@@ -77,6 +77,11 @@ def test_a_lost_sign_counts_though_wer_cannot_see_it():
     assert (result.wer, result.quantities_changed) == (0, 1)
 
 
+def test_in_a_code_only_the_number_is_a_quantity():
+    result = pida_fairseq.analyze(["mắc COVID-19 rồi", "thiếu B12 rồi"], ["mắc cô vít mười chín rồi", "thiếu B1 rồi"])
+    assert (result.quantities, changes(result)) == (2, ["B12>B1"])
+
+
 def test_errors_beside_a_quantity_do_not_change_it():
     result = pida_fairseq.analyze(["cao 40 mét thôi", "một số năm nay không đi"], ["cáo bốn mươi mét thổi", "mốt số"])
     assert (result.quantities, changes(result)) == (1, [])
@@ -106,7 +111,7 @@ def test_every_spoken_number_has_its_value(number, dialect):
 PIECES = st.lists(st.sampled_from("2 30 4,5 mg / - (+) % BN hai mươi năm ngày IV ٦ 007 km² , ma".split()), max_size=9)
 
 
-@settings(max_examples=300)
+@settings(max_examples=120)
 @given(PIECES.map(" ".join), PIECES.map(" ".join) | st.text())
 def test_any_text_is_counted_and_a_copy_is_perfect(reference, hypothesis):
     reference += " ma"

@@ -7,7 +7,6 @@ from typing import Any
 
 from tqdm import tqdm
 
-from pida_fairseq.analysis.align import align
 from pida_fairseq.analysis.impact import Cost, estimate_cost
 from pida_fairseq.analysis.pairs import Pair, pairs_of
 from pida_fairseq.analysis.quantities import ChangedQuantity, changed_quantities, quantities
@@ -52,8 +51,9 @@ class Analysis(Summary):
         """The sum of the counts. Examples stay with their recogniser."""
         total = cls()
         for part in parts:
+            total.confusions.update(part.confusions)
             for name, value in vars(part).items():
-                if name != "examples":
+                if name not in ("examples", "confusions"):
                     setattr(total, name, getattr(total, name) + value)
         return total
 
@@ -106,8 +106,9 @@ def analyze(
 def analyze_pairs(pairs: Iterable[Pair], finder: SpanFinder, name: str) -> Analysis:
     analysis = Analysis()
     for pair in tqdm(pairs, desc="aligning", disable=None, leave=False, delay=1):
-        analysis.add(align(pair, finder.language))
-        analysis.add_spoken(as_spoken(pair, finder))
+        spoken = as_spoken(pair, finder)
+        analysis.add(spoken.align_as_written())
+        analysis.add_spoken(spoken)
     if not analysis.reference_words:
         raise PidaError(f"{name}: the references hold no words, so there is no WER; check the reference column")
     return analysis

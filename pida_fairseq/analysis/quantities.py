@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from pida_fairseq.analysis.number_words import Words
+from pida_fairseq.analysis.spans import Span
 from pida_fairseq.analysis.spoken import Matches, Speech, SpokenPair
 from pida_fairseq.languages.phonology import Phonology
 from pida_fairseq.languages.protocol import Language
@@ -21,7 +23,7 @@ def quantities(speech: Speech, language: Language) -> list[range]:
     """Where each stands among the words. It takes in a sign in words before it, and the unit that follows."""
     words, phonology = speech.words, language.phonology
     cores = [
-        (span, place)
+        (span, _without_code_letters(span, place, form, phonology))
         for span, place, form in zip(speech.spans, speech.places, speech.forms, strict=True)
         if span.kind != "abbreviation" and (span.has_number or not language.meaningful.isdisjoint(form))
     ]
@@ -39,6 +41,13 @@ def quantities(speech: Speech, language: Language) -> list[range]:
         found.append(range(start, stop))
         done = stop
     return found
+
+
+def _without_code_letters(span: Span, place: range, form: Words, phonology: Phonology) -> range:
+    """In B12 or COVID-19 only the number counts: the letters are a name, which has no one right reading."""
+    numeric = [at for at, word in zip(place, form, strict=True) if word in phonology.number_words]
+    is_code = span.has_number and span.text[0].isalpha() and numeric and numeric[0] > place.start
+    return range(numeric[0], numeric[-1] + 1) if is_code else place
 
 
 def _is_numeric(word: str, phonology: Phonology) -> bool:
@@ -64,7 +73,7 @@ def changed_quantities(spoken: SpokenPair, places: list[range]) -> Iterator[Chan
             heard = _trimmed(opposite, *extra, hypothesis.words, phonology)
             changed.append((place, heard))
     if changed:
-        texts = reference.as_written(spoken.pair.reference), hypothesis.as_written(spoken.pair.hypothesis)
+        texts = reference.as_written(), hypothesis.as_written()
         for place, heard in changed:
             said_text, heard_text = _quoted(reference, texts[0], place), _quoted(hypothesis, texts[1], heard)
             yield ChangedQuantity(said_text, heard_text, spoken.pair.origin)

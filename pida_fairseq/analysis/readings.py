@@ -54,7 +54,7 @@ def _occurrences(pair: Pair, finder: SpanFinder) -> Iterator[_Occurrence]:
         return
     spoken = as_spoken(pair, finder)
     said, matches = spoken.reference.words, Matches(spoken.reference.words, spoken.hypothesis.words)
-    written, lengths = spoken.hypothesis.as_written(pair.hypothesis), {len(keys) for keys in terms}
+    written, lengths = spoken.hypothesis.as_written(), {len(keys) for keys in terms}
     for place in (range(start, start + length) for length in lengths for start in range(len(said) - length + 1)):
         term = terms.get(tuple(said[place.start : place.stop]))
         if term and not spoken.reference.spans_in(place):

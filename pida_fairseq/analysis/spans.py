@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import accumulate, chain
@@ -13,6 +13,7 @@ from pida_fairseq.analysis.likeness import kind
 from pida_fairseq.analysis.number_words import spelled_numbers
 from pida_fairseq.analysis.words import chunk_words
 from pida_fairseq.languages.protocol import Language
+from pida_fairseq.noise.cache import Cache
 from pida_fairseq.writing import fold, visible
 
 # Word keys, and whole numbers that are still to be put into words.
@@ -42,6 +43,23 @@ class Span:
         return self.kind in ("expression", "doubt")
 
 
+@dataclass(slots=True)
+class Sentence:
+    written: list[str]  # the words that WER counts
+    keys: list[str]  # of those words
+    spans: list[Span]  # in order, without overlaps
+
+
+@dataclass(frozen=True, slots=True)
+class _Chunk:
+    """Text between spaces."""
+
+    text: str  # as the language reads it: in NFC, without invisible characters
+    words: tuple[str, ...]
+    keys: tuple[str, ...]
+    may_start_expression: bool
+
+
 @dataclass(frozen=True, slots=True)
 class _Abbreviation:
     written: str
@@ -55,8 +73,8 @@ class SpanFinder:
 
     def __init__(self, language: Language, readings: Mapping[str, Sequence[str]]) -> None:
         self.language, self.readings = language, readings
-        self.keys = lru_cache(maxsize=1 << 16)(self._keys)
-        self._may_start = lru_cache(maxsize=1 << 16)(self._may_start_expression)
+        self._chunks = Cache(self._read_chunk, 1 << 17)
+        self._as_written = lru_cache(maxsize=1 << 14)(self._split_as_written)
         self._scripts = lru_cache(maxsize=1 << 14)(self._parse_scripts)
         self._abbreviations: dict[str, list[_Abbreviation]] = defaultdict(list)
         for written, spoken in chain(language.abbreviations().items(), readings.items()):
@@ -69,66 +87,73 @@ class SpanFinder:
                 self._abbreviations[word].append(_Abbreviation(word, [word], scripts, needs_case=False))
         self._first_keys = frozenset(self._abbreviations)
 
-    def words(self, chunks: Sequence[str]) -> list[str]:
-        """The keys of the words that WER counts."""
-        return list(chain.from_iterable(map(self.keys, chunks)))
+    def keys(self, chunk: str) -> tuple[str, ...]:
+        """Of the words that WER counts."""
+        return self._chunks[chunk].keys
 
-    def find(self, text: str, with_spelled_numbers: bool) -> tuple[list[str], list[Span]]:
-        """A sentence's words, and its spans, in order and without overlaps."""
-        text = unicodedata.normalize("NFC", visible(text))
-        chunks = text.split()
-        words = self.words(chunks)
-        spans: list[Span] = []
-        if any(map(self._may_start, chunks)):
-            spans += self._expressions(chunks)
-        if not self._first_keys.isdisjoint(words):
-            spans += self._abbreviations_in(words, text)
+    def words(self, chunks: Iterable[str]) -> list[str]:
+        return [key for chunk in chunks for key in self._chunks[chunk].keys]
+
+    def find(self, text: str, with_spelled_numbers: bool) -> Sentence:
+        chunks = list(map(self._chunks.__getitem__, text.split()))
+        written: list[str] = []
+        keys: list[str] = []
+        may_hold_expression = False
+        for chunk in chunks:
+            written += chunk.words
+            keys += chunk.keys
+            may_hold_expression |= chunk.may_start_expression
+        spans = list(self._expressions(chunks)) if may_hold_expression else []
+        if not self._first_keys.isdisjoint(keys):
+            spans += self._abbreviations_in(keys, chunks)
         if with_spelled_numbers:
-            for start, end, value in spelled_numbers(words, self.language):
-                spelled = tuple(words[start:end])
-                spans.append(Span(start, end, " ".join(spelled), (spelled, (value,)), "spelled"))
-        return words, _without_overlaps(spans) if len(spans) > 1 else spans
+            for start, end, value in spelled_numbers(keys, self.language):
+                spelled = tuple(keys[start:end])
+                spans.append(Span(start, end, " ".join(written[start:end]), (spelled, (value,)), "spelled"))
+        return Sentence(written, keys, _without_overlaps(spans) if len(spans) > 1 else spans)
 
-    def _keys(self, chunk: str) -> tuple[str, ...]:
-        return tuple(map(self.language.key, chunk_words(chunk)))
-
-    def _may_start_expression(self, chunk: str) -> bool:
-        return len(chunk) <= _LONGEST_EXPRESSION and (_has_digits(chunk) or self.language.may_start_expression(chunk))
+    def _read_chunk(self, chunk: str) -> _Chunk:
+        text, words = unicodedata.normalize("NFC", visible(chunk)), chunk_words(chunk)
+        keys = tuple(map(self.language.key, words))
+        is_short = 0 < len(text) <= _LONGEST_EXPRESSION
+        may_start = is_short and (_has_digits(text) or self.language.may_start_expression(text))
+        return _Chunk(text or chunk, words, words if keys == words else keys, may_start)
 
     def _parse_scripts(self, reading: str) -> tuple[Script, ...]:
         script = tuple(map(_item, self.words(reading.split())))
         return (script, *self.language.phonology.rewordings(script))
 
-    def _as_written(self, text: str) -> Script:
+    def _split_as_written(self, text: str) -> Script:
         """Digits, letters and marks apart, so that `500mg` is `500 mg`."""
         return tuple(_item(self.language.key(part)) for part in _WRITTEN_PART.findall(fold(text)))
 
-    def _expressions(self, chunks: list[str]) -> Iterator[Span]:
-        starts = [0, *accumulate(map(len, map(self.keys, chunks)))]
+    def _expressions(self, read: list[_Chunk]) -> Iterator[Span]:
+        chunks, starts = [chunk.text for chunk in read], [0, *accumulate([len(chunk.keys) for chunk in read])]
         end = 0
-        for at in [at for at, chunk in enumerate(chunks) if self._may_start(chunk)]:
+        for at in [at for at, chunk in enumerate(read) if chunk.may_start_expression]:
             if at < end:
                 continue
             found = self.language.expression_at(chunks, at)
-            if not (found or _has_digits("".join(self.keys(chunks[at])))):
+            if not (found or _has_digits("".join(read[at].keys))):
                 continue
             end = at + (found.length if found else 1)
             text = " ".join(chunks[at:end])
             if found:
                 text = text.removeprefix(found.prefix).removesuffix(found.suffix).strip()
             if found and found.scripts:
-                read = (script for _, reading in found.scripts for script in self._scripts(reading))
-                scripts = tuple(dict.fromkeys([*read, self._as_written(text)]))
+                spoken = (script for _, reading in found.scripts for script in self._scripts(reading))
+                scripts = tuple(dict.fromkeys([*spoken, self._as_written(text)]))
                 yield Span(starts[at], starts[end], text, scripts, "expression")
             elif _has_digits(words := " ".join(self.words(chunks[at:end]))):
                 scripts = (self._as_written(words), self._as_written(text))
                 yield Span(starts[at], starts[end], text if found else words, scripts, "doubt")
 
-    def _abbreviations_in(self, words: list[str], text: str) -> Iterator[Span]:
-        for start, word in enumerate(words):
-            for found in self._abbreviations.get(word, ()):
+    def _abbreviations_in(self, keys: list[str], chunks: list[_Chunk]) -> Iterator[Span]:
+        text = " ".join([chunk.text for chunk in chunks])
+        for start in [at for at, key in enumerate(keys) if key in self._first_keys]:
+            for found in self._abbreviations[keys[start]]:
                 end = start + len(found.keys)
-                if words[start:end] == found.keys and (not found.needs_case or found.written in text):
+                if keys[start:end] == found.keys and (not found.needs_case or found.written in text):
                     yield Span(start, end, found.written, found.scripts, "abbreviation")
 
 

@@ -11,8 +11,7 @@ from rapidfuzz.distance import Levenshtein
 from pida_fairseq.analysis.align import MAX_WORDS, Alignment, align_words, check_size
 from pida_fairseq.analysis.number_words import Words, in_words, spellings
 from pida_fairseq.analysis.pairs import Pair
-from pida_fairseq.analysis.spans import Script, Span, SpanFinder
-from pida_fairseq.analysis.words import normalised_words
+from pida_fairseq.analysis.spans import Script, Sentence, Span, SpanFinder
 from pida_fairseq.errors import PidaError
 from pida_fairseq.languages.protocol import Language
 
@@ -26,21 +25,21 @@ _MAX_SPELLINGS = 16  # of one script
 class Speech:
     """A sentence's word keys, with each span in one of its forms."""
 
-    __slots__ = ("forms", "places", "spans", "words", "written")
+    __slots__ = ("forms", "places", "sentence", "spans", "words")
 
-    def __init__(self, written: list[str], spans: list[Span], forms: list[Words]) -> None:
-        self.written, self.spans = written, spans
+    def __init__(self, sentence: Sentence, forms: list[Words]) -> None:
+        self.sentence, self.spans = sentence, sentence.spans
         self.say(forms)
 
     def say(self, forms: list[Words]) -> None:
         words: list[str] = []
-        places, done = [], 0
+        keys, places, done = self.sentence.keys, [], 0
         for span, form in zip(self.spans, forms, strict=True):
-            words += self.written[done : span.start]
+            words += keys[done : span.start]
             places.append(range(len(words), len(words) + len(form)))
             words += form
             done = span.end
-        self.forms, self.places, self.words = forms, places, words + self.written[done:]
+        self.forms, self.places, self.words = forms, places, words + keys[done:] if forms else keys
 
     def spans_in(self, place: range) -> list[tuple[Span, range]]:
         """Those with a word in this part of `words`, and where each stands."""
@@ -51,9 +50,9 @@ class Speech:
     def has_digits(self, place: range) -> bool:
         return any(span.has_digits for span, _ in self.spans_in(place))
 
-    def as_written(self, text: str) -> list[str]:
-        """For each of `words`, how the sentence `text` wrote it. A span's text stands for its first word alone."""
-        written = normalised_words(text)
+    def as_written(self) -> list[str]:
+        """For each of `words`, how it was written. A span's text stands for its first word alone."""
+        written = self.sentence.written.copy()
         for span, form in zip(reversed(self.spans), reversed(self.forms), strict=True):
             written[span.start : span.end] = [span.text, *[""] * len(form)][: len(form)]
         return written
@@ -95,17 +94,21 @@ class SpokenPair:
     def align(self) -> Alignment:
         return align_words(self.reference.words, self.hypothesis.words, self.language)
 
+    def align_as_written(self) -> Alignment:
+        """What `align(pair)` gives, without reading the texts again."""
+        return align_words(self.reference.sentence.written, self.hypothesis.sentence.written, self.language)
+
 
 def as_spoken(pair: Pair, finder: SpanFinder) -> SpokenPair:
     check_size(pair)
     language = finder.language
-    said, said_spans = finder.find(pair.reference, with_spelled_numbers=True)
-    heard, heard_spans = finder.find(pair.hypothesis, with_spelled_numbers=False)
-    reference = Speech(said, said_spans, _first_forms(said_spans, heard_spans, language))
-    hypothesis = Speech(heard, heard_spans, _first_forms(heard_spans, said_spans, language))
+    said = finder.find(pair.reference, with_spelled_numbers=True)
+    heard = finder.find(pair.hypothesis, with_spelled_numbers=False)
+    reference = Speech(said, _first_forms(said.spans, heard.spans, language))
+    hypothesis = Speech(heard, _first_forms(heard.spans, said.spans, language))
     if max(len(reference.words), len(hypothesis.words)) > MAX_SPOKEN_WORDS:
         raise PidaError(f"{pair.origin}: over {MAX_SPOKEN_WORDS:,} words when read aloud; split it into sentences")
-    for _ in range(_ROUNDS if said_spans or heard_spans else 0):
+    for _ in range(_ROUNDS if said.spans or heard.spans else 0):
         # Both sides take their turn, so `or` would not do.
         if not _move_toward(hypothesis, reference, language) | _move_toward(reference, hypothesis, language):
             break

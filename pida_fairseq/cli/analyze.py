@@ -1,4 +1,5 @@
 import argparse
+import gc
 import json
 
 from pida_fairseq.analysis import impact, report, terminal
@@ -18,7 +19,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    gc.set_threshold(100_000)  # collecting as often as usual walks the pairs and caches for a tenth of the time
     findings = analyze_files(pairs_from_arguments(args, impact.COLUMNS), finder_from_arguments(args))
+    gc.freeze()  # and once more on the way out
     if args.html:
         write_text(args.html, report.render(findings))
     print(json.dumps(findings.as_json(), ensure_ascii=False, indent=2) if args.json else terminal.render(findings))
