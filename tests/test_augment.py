@@ -50,6 +50,12 @@ def test_only_the_chosen_column_changes(pida, tmp_path, column):
     assert [line.split("\t") for line in result.stdout.splitlines()] == expected != rows
 
 
+def test_readings_are_said(pida, tmp_path):
+    (tmp_path / "readings").write_text("THA\ttăng huyết áp\n", encoding="utf-8")
+    result = pida("augment", "--rate", 0, "--readings", tmp_path / "readings", stdin="bà ấy bị THA\n")
+    assert "tăng huyết áp" in result.stdout
+
+
 def test_a_compressed_file_can_be_its_own_output(pida, tmp_path):
     path = tmp_path / "text.gz"
     path.write_bytes(gzip.compress(TEXT.encode()))

@@ -22,6 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--rate", type=float, metavar="R", help=HELP["rate"])
     add_sampling_arguments(parser)
     add("--protect", metavar="FILE", help=HELP["protect"])
+    add("--readings", metavar="FILE", help=HELP["readings"])
     add("--seed", type=int, default=DEFAULT_SEED, metavar="S")
     add("--epoch", type=int, default=1, metavar="E", help="each epoch gives other noise (default 1)")
     add("--first-id", type=_between(0, 1 << 62), default=0, metavar="N", help="the first row's id, for shards")
@@ -29,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    noise = Noise(args.profile, args.k, args.temperature, args.rate, args.seed, args.table, args.protect)
+    noise = Noise(args.profile, args.k, args.temperature, args.rate, args.seed, args.table, args.protect, args.readings)
     gc.set_threshold(200_000)  # by default, looking for cycles among the words takes a seventh of the run
     row_noise = RowNoise(noise, args.epoch, args.first_id)
     augment_file(row_noise, args.file, args.output, args.column, args.format, args.workers)
