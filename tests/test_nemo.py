@@ -1,6 +1,7 @@
 """Batches from NeMo's real loader. scripts/test_nemo.sh runs these in an environment that has NeMo."""
 
 import pickle
+import re
 import subprocess
 import sys
 from itertools import islice
@@ -79,7 +80,7 @@ def test_each_pass_has_fresh_noise_in_the_tokens_and_clean_targets(loader, token
     for example, source, target in zip(examples, expected(1), TARGETS, strict=False):
         assert example.context_ids.tolist() == tokenizer.text_to_ids(f"<en> {source}")
         assert example.answer_ids.tolist() == tokenizer.text_to_ids(target)
-    assert f"{Noise().signature}|mix:0.5" in capsys.readouterr().err
+    assert f"{Noise().signature}|mix:0.5\nbefore: " in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(("workers", "rank", "ranks", "batch_size"), [(0, 0, 1, 8), (2, 0, 1, 3), (2, 1, 2, 5)])
@@ -119,6 +120,19 @@ def test_options_come_from_the_configuration(loader):
     assert sources_of(take(batches, len(SOURCES))) == Noise(**options)(SOURCES)
 
 
+def test_readings_come_from_the_configuration(loader, tmp_path):
+    (tmp_path / "readings.tsv").write_text("QXZ\tquy ích dét\n", encoding="utf-8")
+    paths = write_pair(tmp_path, "short", [f"Bệnh nhân đã được đưa vào QXZ. {source}" for source in SOURCES])
+    batches = loader({**paths, "pida_mix": 1, "pida_rate": 0, "pida_readings": str(tmp_path / "readings.tsv")})
+    assert any("quy ích dét" in source for source in sources_of(take(batches, len(SOURCES))))
+
+
+def test_blank_sources_stay_blank_and_hide_no_text(loader, tmp_path):
+    sources = [""] * 400 + SOURCES
+    paths = write_pair(tmp_path, "blank", sources, ["a"] * len(sources))
+    assert sources_of(take(loader(paths, force_finite=True))) == expected(1, sources=sources)
+
+
 def test_concat_is_the_clean_set_and_one_fixed_copy(loader):
     examples = take(loader({"pida_mix": "concat"}), 4 * len(SOURCES))
     assert sources_of(examples) == (SOURCES + Noise()(SOURCES)) * 2
@@ -143,6 +157,8 @@ def test_bad_input_is_refused_before_training(loader, tmp_path):
         (english, "not Vietnamese.*swap source_paths"),
         ({"pida_kk": 3}, "no option pida_kk"),
         ({"pida": {"k": 3}}, "no option pida;"),
+        ({"type": "txt_pair", "pida_mix": 0.5}, "adds no noise.*noisy_txt_pair"),
+        ({"pida_profile": "paper", "pida_protect": re.findall(r"\w+", " ".join(SOURCES))}, "changes none"),
         ({"pida_mix": 50}, "share from 0 to 1"),
     ]:
         with pytest.raises(PidaError, match=message):

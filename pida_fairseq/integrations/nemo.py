@@ -11,7 +11,6 @@ import numpy as np
 
 from pida_fairseq.errors import PidaError, require
 from pida_fairseq.integrations.mixed_noise import SAMPLE_SENTENCES, MixedNoise
-from pida_fairseq.languages.registry import load_language
 from pida_fairseq.noise.checks import check_integer
 from pida_fairseq.noise.options import DEFAULT_MIX, LINE_BITS
 from pida_fairseq.noise.text import Noise
@@ -19,15 +18,23 @@ from pida_fairseq.noise.text import Noise
 cutset = require("nemo.collections.common.data.lhotse.cutset", "nemo")
 lhotse = require("lhotse", "nemo")
 
-_OPTIONS = [f"pida_{name}" for name in "profile k temperature rate seed table protect mix first_epoch".split()]
+_OPTIONS = [f"pida_{name}" for name in "profile k temperature rate seed table protect readings mix first_epoch".split()]
 _BLOCK = 512
 _SAMPLE_SHARDS = 10
+
+
+def _has_source(pair: Any) -> bool:
+    return bool(getattr(pair.source, "text", None))
 
 
 class NoisyTextPairs:
     """A sentence's id is its shard and line, and an epoch is one pass over the files.
 
-    `pairs` is NeMo's reader, which gives neither, so it is run on one shard at a time.
+    Args:
+        pairs: NeMo's reader, which gives neither, so it is run on one shard at a time.
+        mixed: the noise and the mix.
+        first_epoch: the number of the first pass.
+        is_finite: whether iterating makes one pass, or goes on for ever.
     """
 
     def __init__(self, pairs: Any, mixed: MixedNoise, first_epoch: int, is_finite: bool) -> None:
@@ -48,7 +55,8 @@ class NoisyTextPairs:
     def sample(self) -> list[str]:
         shards = len(self.pairs.source_paths)
         chosen = range(0, shards, -(-shards // _SAMPLE_SHARDS))
-        return [pair.source.text for shard in chosen for pair in islice(self._read(shard), SAMPLE_SENTENCES)]
+        with_text = (filter(_has_source, self._read(shard)) for shard in chosen)
+        return [pair.source.text for pairs in with_text for pair in islice(pairs, SAMPLE_SENTENCES)]
 
     def _read(self, shard: int) -> Iterator[Any]:
         sources, targets = self.pairs.source_paths, self.pairs.target_paths
@@ -68,7 +76,7 @@ class NoisyTextPairs:
         copies = np.arange(self.mixed.copies).repeat(len(block))
         if self.mixed.copies == 2:
             block, ids = block + copy.deepcopy(block), np.tile(ids, 2)
-        chosen = self.mixed.chosen(ids, copies, epoch).nonzero()[0]
+        chosen = [at for at in self.mixed.chosen(ids, copies, epoch).nonzero()[0] if _has_source(block[at])]
         noisy = self.mixed.noise([block[at].source.text for at in chosen], self.mixed.noise_epoch(epoch), ids[chosen])
         for at, text in zip(chosen, noisy, strict=True):
             block[at].source.text = text
@@ -77,7 +85,8 @@ class NoisyTextPairs:
 
 @cutset.data_type_parser("noisy_txt_pair")
 def read_noisy_txt_pair(config: Any) -> tuple[Any, bool]:
-    given = {key: config[key] for key in config if key.startswith("pida")}
+    """The parser of a `noisy_txt_pair` entry. `config` holds the options of `txt_pair`, and the `pida_*` ones."""
+    given = _pida_options(config)
     if unknown := [key for key in given if key not in _OPTIONS]:
         raise PidaError(f"noisy_txt_pair has no option {unknown[0]}; it takes {', '.join(_OPTIONS)}")
     options = {key.removeprefix("pida_"): value for key, value in given.items() if value is not None}
@@ -88,8 +97,22 @@ def read_noisy_txt_pair(config: Any) -> tuple[Any, bool]:
     one_pass["force_finite"] = True
     clean, is_streamed = cutset.read_txt_pair_paths(one_pass)
     noisy = NoisyTextPairs(clean.data, mixed, first_epoch, config.get("force_finite", False))
-    if mixed.share != 0:
+    sample = noisy.sample() if mixed.share != 0 else None
+    if sample is not None:
         cure = "if the direction is reversed, swap source_paths and target_paths; for other languages use txt_pair"
-        load_language().require(noisy.sample(), f"the source {config.source_paths}", cure)
-    mixed.announce()
+        mixed.noise.language.require(sample, f"the source {config.source_paths}", cure)
+        mixed.require_effect(sample)
+    mixed.announce(zip(sample, mixed.noise(sample), strict=True) if sample else ())
     return lhotse.CutSet(noisy), is_streamed
+
+
+@cutset.data_type_parser("txt_pair")
+def read_txt_pair(config: Any) -> tuple[Any, bool]:
+    """NeMo's own parser, but for a `config` that asks for noise, which it would pass over in silence."""
+    if (given := _pida_options(config)) and given.get("pida_mix") != 0:
+        raise PidaError(f"{next(iter(given))} adds no noise to a txt_pair entry; make its type noisy_txt_pair")
+    return cutset.read_txt_pair_paths(config)
+
+
+def _pida_options(config: Any) -> dict[str, Any]:
+    return {key: config[key] for key in config if key.startswith("pida")}
