@@ -2,19 +2,36 @@
 
 import json
 import sys
+import unicodedata
 from pathlib import Path
 
 import datasets
+import numpy as np
 import transformers
 
+from pida_fairseq import Noise
 from pida_fairseq.files import read_lines
 from pida_fairseq.integrations.huggingface import add_noise
+from pida_fairseq.noise.draws import chosen_sentences
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 SAMPLE = [line.split("\t") for line in read_lines(EXAMPLES / "quickstart" / "sample.tsv")]
 SOURCES, TARGETS = map(list, zip(*SAMPLE, strict=True))
 TWO_RANKS = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2", "--local-addr=127.0.0.1"]
 TWO_RANKS += ["--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0"]
+VOWELS = [vowel + tone for vowel in "aăâeêioôơuưy" for tone in ["", *"\u0300\u0301\u0303\u0309\u0323"]]
+LETTERS = unicodedata.normalize("NFC", " ".join([*VOWELS, *"bcdđfghjklmnpqrstvwxz"]))
+LINES = [*SOURCES, *TARGETS, LETTERS, "1987 2456"]  # to spell whatever the noise writes
+
+
+def noisy_text(epoch, share=0.5):
+    chosen = chosen_sentences(np.arange(len(SOURCES)), share, 1, epoch)
+    return np.where(chosen, Noise()(SOURCES, epoch), SOURCES).tolist()
+
+
+def pairs(tokenizer, sources, is_training=True):
+    batch = tokenizer(sources, text_target=TARGETS)
+    return sorted([is_training, *pair] for pair in zip(batch["input_ids"], batch["labels"], strict=True))
 
 
 def tokenised(tokenizer, sources=SOURCES, targets=TARGETS, **options):

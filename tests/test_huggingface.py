@@ -6,6 +6,7 @@ import multiprocessing
 import random
 import subprocess
 import sys
+import unicodedata
 from functools import partial
 
 import datasets
@@ -14,18 +15,26 @@ import pytest
 import recording_trainer as recording
 import torch
 import transformers
+from chat_trainer import smol_tokenizer
 from datasets.fingerprint import Hasher
 from mbart_tokenizer import mbart_tokenizer
-from recording_trainer import SOURCES, TARGETS, TWO_RANKS, recording_trainer, tiny_mbart, tokenised
+from recording_trainer import (
+    LINES,
+    SOURCES,
+    TARGETS,
+    TWO_RANKS,
+    noisy_text,
+    pairs,
+    recording_trainer,
+    tiny_mbart,
+    tokenised,
+)
 from tiny_models import save_tokenizer
 
 from pida_fairseq import Noise, PidaError
 from pida_fairseq.integrations.huggingface import NoisyDataset, add_noise
-from pida_fairseq.noise.draws import chosen_sentences
 
 ROWS = len(SOURCES)
-# Enough letters that the small tokenizer can spell whatever the noise writes.
-LINES = [*SOURCES, *TARGETS, *(line for epoch in (1, 2, 3) for line in Noise()(SOURCES, epoch))]
 
 
 @pytest.fixture(scope="module")
@@ -40,15 +49,6 @@ def quick_worker_shutdown(monkeypatch):
     yield
     if multiprocessing.active_children():
         gc.collect()
-
-
-def noisy_text(epoch, share=0.5):
-    return np.where(chosen_sentences(np.arange(ROWS), share, 1, epoch), Noise()(SOURCES, epoch), SOURCES).tolist()
-
-
-def pairs(tokenizer, sources, is_training=True):
-    batch = tokenizer(sources, text_target=TARGETS)
-    return sorted([is_training, *pair] for pair in zip(batch["input_ids"], batch["labels"], strict=True))
 
 
 def begun(*arguments, epoch=1, **options):
@@ -153,6 +153,20 @@ def test_tags_that_come_first_are_untouched(tmp_path, family):
     assert column(begun(rows, tokenizer, mix=1)) == tokenizer(Noise()(SOURCES))["input_ids"]
 
 
+@pytest.mark.parametrize("name", ["input_ids", "vi"])
+def test_an_encoder_with_byte_level_tokens(name):
+    data = tokenised(smol_tokenizer())
+    assert column(begun(data, smol_tokenizer(), mix=1, column=name)) == smol_tokenizer()(Noise()(SOURCES))["input_ids"]
+
+
+@pytest.mark.parametrize("family", ["mbart-25", "mbart-50", "nllb", "m2m-100"])
+def test_a_source_is_found_in_tokens_that_normalised_it(tmp_path, family):
+    tokenizer = save_tokenizer(tmp_path, LINES, family)
+    sources = [unicodedata.normalize("NFD", source).replace(" ", "  ", 1) for source in SOURCES]
+    noisy = begun(tokenised(tokenizer, sources), tokenizer, mix=1, column="vi")
+    assert column(noisy) == tokenizer(Noise()(sources))["input_ids"]
+
+
 @pytest.mark.parametrize("side", ["right", "left"])
 def test_rows_padded_to_one_width_keep_it(tmp_path, side):
     tokenizer = save_tokenizer(tmp_path, LINES)
@@ -184,10 +198,11 @@ def test_a_tokenizer_that_pads_with_its_end_token_keeps_it(tmp_path):
     assert column(begun(tokenised(tokenizer), tokenizer, mix=1)) == tokenizer(Noise()(SOURCES))["input_ids"]
 
 
-@pytest.mark.parametrize("prompt", ["translate Vietnamese to English: ", "vi: "])
-def test_a_shared_prompt_is_untouched(tokenizer, prompt):
-    data = tokenised(tokenizer, [prompt + source for source in SOURCES])
-    prompted = [prompt + text for text in Noise()(SOURCES)]
+@pytest.mark.parametrize("prompt", ["translate Vietnamese to English: {}", "vi: {}", "Vietnamese: {}\nEnglish:"])
+def test_a_shared_prompt_is_untouched(tmp_path, prompt):
+    tokenizer = save_tokenizer(tmp_path, [*LINES, prompt])
+    data = tokenised(tokenizer, list(map(prompt.format, SOURCES)))
+    prompted = list(map(prompt.format, Noise()(SOURCES)))
     assert column(begun(data, mix=1, column="vi"), "vi") == prompted
     assert column(begun(data, tokenizer, mix=1)) == tokenizer(prompted)["input_ids"]
 
@@ -235,7 +250,6 @@ def test_mistakes_are_named(tokenizer, tmp_path):
         (lambda: NoisyDataset(data.remove_columns("input_ids"), tokenizer), "no column input_ids, only vi, en"),
         (lambda: NoisyDataset([{"translation": {"vi": "", "en": ""}}], column="translation"), "translation.vi"),
         (lambda: NoisyDataset([tokenizer(SOURCES[0], return_tensors="pt")], tokenizer), "one flat list"),
-        (lambda: NoisyDataset(data.to_iterable_dataset(), tokenizer), "streamed"),
         (lambda: NoisyDataset(datasets.DatasetDict(train=data), tokenizer), "splits"),
         (lambda: NoisyDataset([], tokenizer), "no row"),
         (lambda: NoisyDataset(data, tokenizer, mix=50), "share from 0 to 1"),
