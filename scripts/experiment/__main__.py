@@ -1,9 +1,9 @@
-"""Does the noise help a translator? From a data folder to a table and a plot, through fairseq-train.
+"""Does the noise help a translator? From a data folder to tables and a plot, through fairseq-train.
 
-    python scripts/experiment DATA WORK --stage tune    # variants of the default, scored on the development set
-    python scripts/experiment DATA WORK --stage test    # the conditions, scored on the test set
+    python scripts/experiment DATA WORK --base BASE --stage tune    # variants of the default, on the development sets
+    python scripts/experiment DATA WORK --base BASE --stage test    # the conditions, on the test set
 
-DATA holds mt/{train,fleurs-train,fleurs-dev,fleurs-test}.{vi,en} and asr/fleurs-{dev,test}.RECOGNISER.tsv.
+DATA holds mt/{train,more,fleurs-train,fleurs-dev,fleurs-test}.{vi,en} and asr/CORPUS-{dev,test}.RECOGNISER.tsv.
 Run it again to resume. docs/results.md gives the method.
 """
 
@@ -14,55 +14,62 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from conditions import CONDITIONS, VARIANTS
-from corpus import prepare
+from inputs import inputs
 from report import write_report
-from training import Budget, Trainer
+from scoring import CLEAN, Results
+from training import Budget, Tuner, call, train_base
 
 from pida_fairseq import PidaError
 
 
-def main() -> None:
+def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("work", type=Path)
-    parser.add_argument("--stage", choices=["tune", "test"], default="test")
-    parser.add_argument("--only", nargs="+", metavar="NAME", help="run these conditions, besides clean")
-    parser.add_argument("--seeds", type=int, help="default: 1 to tune, 3 to test")
-    parser.add_argument("--jobs", type=int, default=2, help="runs at a time, each on one core")
-    parser.add_argument("--pieces", type=int, default=5000)
-    for name, default in Budget._field_defaults.items():
-        parser.add_argument(f"--{name.replace('_', '-')}", type=int, default=default)
-    args = parser.parse_args()
+    add = parser.add_argument
+    add("data", type=Path)
+    add("work", type=Path)
+    add("--base", type=Path, help="a folder with one checkpoint, spm.model and dict.{vi,en}.txt (default: train one)")
+    add("--stage", choices=["tune", "test"], default="test")
+    add("--only", nargs="+", metavar="NAME", help="run these conditions, besides clean")
+    add("--seeds", type=int, help="default: 1 to tune, 3 to test")
+    add("--jobs", type=int, default=2, help="runs at a time, each on one core")
+    add("--pairs", type=int, default=15_000, help="to fine-tune on (default: %(default)s)")
+    add("--epochs", type=int, default=1)
+    add("--batch-size", type=int, default=32)
+    add("--learning-rate", type=float, default=3e-4)
+    add("--beam", type=int, default=1)
+    add("--pieces", type=int, default=8192, help="of a base model that is trained here")
+    add("--base-updates", type=int, default=11_000)
+    return parser.parse_args()
+
+
+def main(args: argparse.Namespace) -> None:
     split, known = ("dev", VARIANTS) if args.stage == "tune" else ("test", CONDITIONS)
     for name in set(args.only or ()) - known.keys():
-        parser.error(f"no condition {name!r}; choose from {', '.join(known)}")
-    conditions = {name: known[name] for name in known if name in ("clean", *(args.only or known))}
+        raise PidaError(f"no condition {name!r}; choose from {', '.join(known)}")
+    conditions = {name: known[name] for name in known if name in (CLEAN, *(args.only or known))}
     seeds = range(1, 1 + (args.seeds or (1 if split == "dev" else 3)))
-
-    prepare(args.data, args.work, args.pieces)
-    trainer = Trainer(args.work, Budget(*(getattr(args, name) for name in Budget._fields)))
+    scored, work = inputs(args.data, split), args.work.resolve()
+    work.mkdir(parents=True, exist_ok=True)
+    base = args.base.resolve() if args.base else train_base(args.data, work, args.pieces, args.base_updates)
+    tuner = Tuner(args.data, work, base, Budget(args.pairs, args.epochs, args.batch_size, args.learning_rate))
 
     def measured(name: str, seed: int) -> Path:
-        result = trainer.run_folder(name, conditions[name], seed) / f"{split}.json"
+        result = tuner.folder(name, conditions[name], seed) / f"{split}-beam{args.beam}.json"
         if not result.exists():
-            bases[conditions[name].from_the_start].result()
-            checkpoint = trainer.fine_tune(name, conditions[name], seed)
-            trainer.call(
-                [sys.executable, Path(__file__).with_name("measure.py"), args.data, split, checkpoint], result.parent
-            )
+            checkpoint = tuner.fine_tune(name, conditions[name], seed)
+            command = [sys.executable, Path(__file__).with_name("measure.py"), args.data, split, checkpoint, result]
+            call([*command, f"--beam={args.beam}", *["--references"] * (name == CLEAN)], result.parent)
             print(f"finished {name}, seed {seed}", flush=True)
         return result
 
     with ThreadPoolExecutor(args.jobs) as pool:
-        starts = {condition.from_the_start for condition in conditions.values()}
-        bases = {is_noisy: pool.submit(trainer.base, is_noisy) for is_noisy in starts}
-        runs = {name: [pool.submit(measured, name, seed) for seed in seeds] for name in conditions}
-        results = {name: [run.result() for run in some] for name, some in runs.items()}
-    write_report(args.data, split, results, args.work)
+        runs = {(name, seed): pool.submit(measured, name, seed) for seed in seeds for name in conditions}
+        results = {name: [runs[name, seed].result() for seed in seeds] for name in conditions}
+    write_report(Results(results, scored), work / split)
 
 
 if __name__ == "__main__":
     try:
-        main()
+        main(parse_arguments())
     except (PidaError, subprocess.CalledProcessError) as error:
         raise SystemExit(error) from None

@@ -1,54 +1,54 @@
-"""Score one checkpoint: python measure.py DATA SPLIT CHECKPOINT. Writes SPLIT.json beside it."""
+"""Translate and score with one checkpoint, into a JSON file."""
 
+import argparse
 import json
-import sys
 from pathlib import Path
 
 import torch
-from inputs import REPAIRS, Input, inputs
+from inputs import inputs
 
 from pida_fairseq.evaluation.fairseq_translator import FairseqTranslator
 from pida_fairseq.evaluation.models import Settings
 from pida_fairseq.files import write_text
 
-_BEAM, _BATCH = 4, 350
+_BATCH = 64
 
 
 @torch.no_grad()
-def losses(translator: FairseqTranslator, scored: Input) -> list[tuple[float, int]]:
+def losses(translator: FairseqTranslator, sources: list[str], targets: list[str]) -> list[tuple[float, int]]:
     """Each reference translation's negative log-likelihood in nats, and its length in pieces."""
-    dictionary, model = translator.source, translator.models[0]
+    pad, eos = translator.source.pad(), translator.source.eos()
 
-    def padded(texts: list[str], start: list[int]) -> torch.Tensor:
-        rows = [
-            [*start, *map(dictionary.index, translator.preparation.encode(text)), dictionary.eos()] for text in texts
-        ]
-        return torch.nn.utils.rnn.pad_sequence(list(map(torch.tensor, rows)), True, dictionary.pad()).to(
-            translator.device
-        )
+    def padded(texts: list[str], dictionary: object, start: list[int]) -> torch.Tensor:
+        rows = [[*start, *map(dictionary.index, translator.preparation.encode(text)), eos] for text in texts]
+        return torch.nn.utils.rnn.pad_sequence(list(map(torch.tensor, rows)), True, pad).to(translator.device)
 
-    source, target = padded(scored.sources, []), padded(scored.targets, [dictionary.eos()])
-    logits = model(source, (source != dictionary.pad()).sum(1), target[:, :-1])[0]
-    wanted = target[:, 1:]
-    loss = torch.nn.functional.cross_entropy(
-        logits.transpose(1, 2), wanted, ignore_index=dictionary.pad(), reduction="none"
-    )
-    return list(zip(loss.sum(1).tolist(), (wanted != dictionary.pad()).sum(1).tolist(), strict=True))
+    source, target = padded(sources, translator.source, []), padded(targets, translator.target, [eos])
+    logits, wanted = translator.models[0](source, (source != pad).sum(1), target[:, :-1])[0], target[:, 1:]
+    loss = torch.nn.functional.cross_entropy(logits.flatten(0, 1), wanted.flatten(), ignore_index=pad, reduction="none")
+    return list(zip(loss.view_as(wanted).sum(1).tolist(), (wanted != pad).sum(1).tolist(), strict=True))
 
 
 def main() -> None:
-    data, split, checkpoint = Path(sys.argv[1]), sys.argv[2], Path(sys.argv[3])
-    translator = FairseqTranslator(checkpoint, Settings(beam=_BEAM))
-    scored = inputs(data, split)
-    translated = {name: some for name, some in scored.items() if name.rpartition("/")[2] not in REPAIRS}
-    texts = sorted({text for some in translated.values() for text in some.sources}, key=lambda text: (len(text), text))
-    outputs = [output for start in range(0, len(texts), _BATCH) for output in translator(texts[start : start + _BATCH])]
-    translation = dict(zip(texts, outputs, strict=True))
-    result = {
-        "loss": {name: losses(translator, some) for name, some in scored.items()},
-        "translations": {name: [translation[text] for text in some.sources] for name, some in translated.items()},
-    }
-    write_text(checkpoint.with_name(f"{split}.json"), json.dumps(result))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("split")
+    parser.add_argument("checkpoint", type=Path)
+    parser.add_argument("output", type=Path)
+    parser.add_argument("--beam", type=int, required=True)
+    parser.add_argument("--references", action="store_true", help="also translate what was said")
+    args = parser.parse_args()
+    translator = FairseqTranslator(args.checkpoint, Settings(beam=args.beam))
+    pairs = {pair for some in inputs(args.data, args.split).values() for pair in some.pairs(args.references)}
+    ordered, rows = sorted(pairs, key=lambda pair: (translator.count_tokens(pair[0]), pair)), []
+    for start in range(0, len(ordered), _BATCH):
+        sources, targets = map(list, zip(*ordered[start : start + _BATCH], strict=True))
+        scored = zip(sources, targets, translator(sources), losses(translator, sources, targets), strict=True)
+        rows += [
+            {"source": source, "target": target, "translation": translation, "loss": loss, "pieces": pieces}
+            for source, target, translation, (loss, pieces) in scored
+        ]
+    write_text(args.output, json.dumps(rows))
 
 
 if __name__ == "__main__":

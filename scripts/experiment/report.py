@@ -1,16 +1,17 @@
 """The experiment's tables, its plot, and the files for the cost model."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from inputs import REPAIRS, inputs, recognisers
 from matplotlib.figure import Figure
-from resampling import Results, with_interval
+from scoring import CLEAN, POOLED, Results, with_interval
 
-from pida_fairseq.evaluation.fidelity import COUNTS
 from pida_fairseq.evaluation.manifest import write_table
 from pida_fairseq.evaluation.significance import interval
 from pida_fairseq.files import write_text
+
+_STYLES = {"bleu": ".1f", "chrf": ".1f", "loss": ".3f"}
+_FAULTS = ("numbers_lost", "numbers_invented", "negations_lost", "negations_invented")
 
 
 def table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -18,88 +19,74 @@ def table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> s
     return f"## {title}\n\n" + "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
-def tables(results: Results, heard: list[str]) -> Iterable[str]:
-    conditions, sources = list(results.runs), ["clean", *heard]
+def tables(results: Results) -> Iterator[str]:
+    conditions, heard = list(results.runs), results.recognisers
 
     def across(condition: str, measure: str, style: str) -> str:
-        return " / ".join(f"{results.score(condition, source, measure)[0]:{style}}" for source in sources)
+        return " / ".join(f"{results.score(condition, name, measure)[0]:{style}}" for name in results.inputs)
 
     yield table(
-        f"Scores on {' / '.join(sources)}",
-        ["training", "loss", "BLEU", "chrF", *(f"loss gap closed, {name}" for name in heard)],
+        f"Scores on {' / '.join(results.inputs)}",
+        ["training", *_STYLES, "misheard names recovered"],
         (
-            [name, across(name, "loss", ".3f"), across(name, "bleu", ".1f"), across(name, "chrf", ".1f")]
-            + [with_interval(results.gap_closed(name, source), ".0%") for source in heard]
+            [name, *(across(name, *on) for on in _STYLES.items()), f"{results.score(name, POOLED, 'names')[0]:.1%}"]
             for name in conditions
         ),
     )
-    faults = [count for count in COUNTS if "_" in count]
     yield table(
-        f"Numbers and negations on {' / '.join(sources)}",
-        ["training", *(fault.replace("_", " ") for fault in faults)],
-        ([name, *(across(name, fault, ".1f") for fault in faults)] for name in conditions),
+        "BLEU gap closed, with 95% intervals",
+        ["training", *heard],
+        ([name, *(with_interval(results.gap_closed(name, one), ".0%") for one in heard)] for name in conditions[1:]),
     )
-    if "default" not in conditions:
-        return
-    others = [name for name in conditions if name != "default"]
-    compared = [(source, measure, style) for measure, style in (("loss", ".3f"), ("bleu", ".1f")) for source in heard]
-    compared += [("clean", "chrf", ".1f"), ("clean", "numbers_invented", ".1f"), ("clean", "negations_invented", ".1f")]
     yield table(
-        "The default's gain over each other condition, with 95% intervals",
-        ["over", *(f"{measure}, {source}" for source, measure, _ in compared)],
-        (
-            [name, *(with_interval(results.gain("default", name, *on), style) for *on, style in compared)]
-            for name in others
-        ),
+        f"Numbers and negations on {' / '.join(results.inputs)}",
+        ["training", *(fault.replace("_", " ") for fault in _FAULTS)],
+        ([name, *(across(name, fault, ".0f") for fault in _FAULTS)] for name in conditions),
     )
-
-    def mended(condition: str, source: str, repair: str) -> str:
-        before, after = (results.score(condition, name, "loss")[0] for name in (source, f"{source}/{repair}"))
-        return f"{before - after:.3f}"
-
-    yield table(
-        "The loss won back by mending one kind of error in the input",
-        ["training", "input", *REPAIRS.values(), "everything"],
-        (
-            [name, source, *(mended(name, source, repair) for repair in (*REPAIRS, "reference"))]
-            for name in ("clean", "default")
-            for source in heard
-        ),
-    )
+    if "default" in conditions:
+        compared = [(name, measure, style) for name in (POOLED, CLEAN) for measure, style in _STYLES.items()]
+        compared += [(CLEAN, "numbers_invented", ".1f"), (CLEAN, "negations_invented", ".1f")]
+        yield table(
+            "The default's gain over each other condition, with 95% intervals",
+            ["over", *(f"{measure}, {name}" for name, measure, _ in compared)],
+            (
+                [other, *(with_interval(results.gain("default", other, *on), style) for *on, style in compared)]
+                for other in conditions
+                if other != "default"
+            ),
+        )
 
 
-def plot(results: Results, heard: list[str], path: Path) -> None:
-    conditions = [name for name in results.runs if name != "clean"]
-    figure = Figure(figsize=(7, 1.2 + 0.42 * len(conditions)), layout="constrained")
+def plot(results: Results, path: Path) -> None:
+    conditions, heard = list(results.runs)[1:], results.recognisers
+    figure = Figure(figsize=(7, 1.2 + 0.55 * len(conditions)), layout="constrained")
     axes, height = figure.subplots(), 0.8 / len(heard)
-    for order, source in enumerate(heard):
-        closed = [100 * results.gap_closed(name, source) for name in conditions]
+    for order, recogniser in enumerate(heard):
+        closed = [100 * results.gap_closed(name, recogniser) for name in conditions]
         places = [place - 0.4 + (order + 0.5) * height for place in range(len(conditions))]
-        axes.barh(places, [scores[0] for scores in closed], height, label=source)
+        axes.barh(places, [scores[0] for scores in closed], height, label=recogniser)
         for place, scores in zip(places, closed, strict=True):
             axes.hlines(place, *interval(scores[1:]), color="black", linewidth=1)
-    axes.set(yticks=range(len(conditions)), yticklabels=conditions, xlabel="loss gap closed, %, with 95% interval")
+    axes.set(yticks=range(len(conditions)), yticklabels=conditions, xlabel="BLEU gap closed, %, with 95% interval")
     axes.invert_yaxis()
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside upper center", ncols=len(heard), frameon=False)
     figure.savefig(path, dpi=120)
 
 
-def write_report(data: Path, split: str, runs: dict[str, list[Path]], work: Path) -> None:
-    results, pairs = Results(dict(runs), inputs(data, split)), recognisers(data, split)
-    text = "\n".join(tables(results, list(pairs)))
-    write_text(work / f"{split}.md", text)
-    plot(results, list(pairs), work / f"{split}.png")
+def write_report(results: Results, stem: Path) -> None:
+    text = "\n".join(tables(results))
+    write_text(f"{stem}.md", text)
+    plot(results, Path(f"{stem}.png"))
     # As in the paper, what each class of error costs is measured on a model that never saw noise.
-    translations = results.runs["clean"][0]["translations"]
-    for name, some in pairs.items():
+    for name in results.recognisers:
+        scored = results.inputs[name]
         columns = {
-            "id": [pair.columns["id"] for pair in some],
-            "reference": [pair.reference for pair in some],
-            "hypothesis": [pair.hypothesis for pair in some],
-            "translation": [pair.columns["translation"] for pair in some],
-            "clean_translation": translations[f"{name}/reference"],
-            "hypothesis_translation": translations[name],
+            "reference": scored.references,
+            "hypothesis": scored.sources,
+            "translation": scored.targets,
+            "clean_translation": results.translations(CLEAN, 0, scored.references, scored.targets),
+            "hypothesis_translation": results.translations(CLEAN, 0, scored.sources, scored.targets),
         }
-        write_table(work / f"{split}.{name}.tsv", columns)
-    print(f"{text}\nWrote {work / split}.md and .png. For the cost model: pida analyze {work / split}.*.tsv")
+        write_table(Path(f"{stem}.{name}.tsv"), columns)
+    print(f"{text}\nWrote {stem}.md and .png. For the cost model: pida analyze {stem}.*.tsv")

@@ -1,86 +1,120 @@
-"""The base models and the fine-tuning runs. fairseq resumes each from its last checkpoint."""
+"""The base model and the fine-tuning runs. fairseq resumes each from its last checkpoint."""
 
-import hashlib
 import json
+import math
 import os
+import re
 import subprocess
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
+import corpus
 import torch
-from conditions import CONDITIONS, Condition
-from corpus import BASE_SUBSET, FINE_TUNING_SUBSET
+from conditions import Condition
 
 from pida_fairseq import Noise, PidaError
+from pida_fairseq.evaluation.cache import digest, file_digest
 from pida_fairseq.files import write_text
 from pida_fairseq.noise.options import DEFAULT_MIX
 
-_MODEL = """--task noisy_translation -s vi -t en --arch transformer --encoder-layers 3 --decoder-layers 2
-    --encoder-embed-dim 192 --encoder-ffn-embed-dim 512 --encoder-attention-heads 4 --decoder-attention-heads 4
-    --encoder-normalize-before --decoder-normalize-before --share-all-embeddings --dropout 0.1 --optimizer adam
-    --adam-betas (0.9,0.98) --disable-validation --no-epoch-checkpoints --distributed-world-size 1
-    --log-format simple --log-interval 200"""
-_BASE_SCHEDULE = "--lr 2.5e-3 --lr-scheduler inverse_sqrt --warmup-updates 400 --num-workers 3"
-_FINE_TUNING_SCHEDULE = "--lr 1e-3 --lr-scheduler polynomial_decay --warmup-updates 50 --num-workers 0"
+_TRAINING = """--task noisy_translation -s vi -t en --optimizer adam --adam-betas (0.9,0.98) --clip-norm 1
+    --criterion label_smoothed_cross_entropy --label-smoothing 0.1 --lr-scheduler polynomial_decay --disable-validation
+    --no-epoch-checkpoints --distributed-world-size 1 --num-workers 0 --log-format simple --log-interval 50"""
+_BASE = """--arch transformer --encoder-layers 6 --decoder-layers 3 --encoder-ffn-embed-dim 1024 --share-all-embeddings
+    --encoder-normalize-before --decoder-normalize-before --dropout 0.2 --activation-dropout 0.1 --pida-mix 0
+    --lr 2e-3 --max-tokens 16384"""
+_ARCHITECTURE = re.compile(
+    r"arch|(en|de)coder_(layers|(ffn_)?embed_dim|attention_heads|normalize_before|learned_pos)|activation_fn"
+    r"|share_all_embeddings|share_decoder_input_output_embed|layernorm_embedding|no_scale_embedding"
+)
+# Without these, glibc gives each large tensor back to the system, which takes a third of a step on a CPU.
+_ENVIRONMENT = {"OMP_NUM_THREADS": "1", "MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": "4000000000"}
 
 
-class Budget(NamedTuple):
-    base_updates: int = 2500
-    updates: int = 1500
-    max_tokens: int = 8192  # twice this for the base model
+@dataclass(frozen=True)
+class Budget:
+    pairs: int
+    epochs: int
+    batch_size: int  # in sentences, so that every condition reads the same ones in as many updates
+    learning_rate: float
 
 
-class Trainer:
-    def __init__(self, work: Path, budget: Budget) -> None:
-        self.work, self.budget = work.resolve(), budget
-        self._default_noise = Noise().signature, Noise().settings.profile, DEFAULT_MIX
+def call(command: Sequence[str | Path], folder: Path) -> None:
+    with (folder / "log.txt").open("ab") as log:
+        if subprocess.run(command, stdout=log, stderr=subprocess.STDOUT, env=os.environ | _ENVIRONMENT).returncode:
+            raise PidaError(f"{command[0]} failed; see {log.name}")
 
-    def _folder(self, name: str, *settings: object) -> Path:
+
+def train(data: Path, folder: Path, updates: int, flags: list[str]) -> Path:
+    if not (folder / "trained").exists():
+        schedule = f"--max-update {updates} --total-num-update {updates} --warmup-updates {updates // 14}"
+        precision = ["--fp16"] if torch.cuda.is_available() else ["--user-dir", Path(__file__).with_name("fast_on_cpu")]
+        call(
+            ["fairseq-train", data, *f"{_TRAINING} {schedule}".split(), *precision, "--save-dir", folder, *flags],
+            folder,
+        )
+        (folder / "trained").touch()
+    return folder / "checkpoint_last.pt"
+
+
+def train_base(data: Path, work: Path, pieces: int, updates: int) -> Path:
+    """A folder like the one that `--base` names."""
+    folder = work / f"base-{pieces}-{updates}"
+    if not (folder / "data").exists():
+        folder.mkdir(exist_ok=True)
+        pairs = corpus.general_pairs(data)
+        corpus.learn_subwords(pairs, pieces, folder)
+        corpus.binarise(pairs, folder, folder / "data")
+    train(folder / "data", folder, updates, _BASE.split())
+    return folder
+
+
+def architecture(checkpoint: Path) -> list[str]:
+    """The flags that build the checkpoint's model."""
+    from fairseq.checkpoint_utils import load_checkpoint_to_cpu
+
+    model, flags = load_checkpoint_to_cpu(str(checkpoint))["cfg"].model, []
+    if not hasattr(model, "arch"):
+        raise PidaError(f"{checkpoint} was not trained with --arch; give one from fairseq-train")
+    for name, value in vars(model).items():
+        if _ARCHITECTURE.fullmatch(name) and value:
+            flags += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
+    return flags
+
+
+class Tuner:
+    def __init__(self, data: Path, work: Path, base: Path, budget: Budget) -> None:
+        checkpoints = sorted(base.glob("*.pt"))
+        if len(checkpoints) != 1 or not all((base / name).exists() for name in (corpus.SUBWORDS, *corpus.DICTIONARIES)):
+            raise PidaError(
+                f"{base} must hold one checkpoint, {corpus.SUBWORDS} and {' and '.join(corpus.DICTIONARIES)}"
+            )
+        self.work, self.budget, self.checkpoint = work, budget, checkpoints[0]
+        pairs = corpus.tuning_pairs(data, budget.pairs)
+        self.identity = digest(file_digest(self.checkpoint), pairs)[:8]
+        self.data, self.updates = (
+            work / f"data-{self.identity}",
+            budget.epochs * math.ceil(len(pairs) / budget.batch_size),
+        )
+        if not self.data.exists():
+            corpus.binarise(pairs, base, self.data)
+        self.architecture = architecture(self.checkpoint)
+
+    def folder(self, name: str, condition: Condition, seed: int) -> Path:
         """Named for all that decides the run, so that changed settings never resume an old one."""
-        data = (self.work / "dict.txt").read_bytes()
-        digest = hashlib.sha256(repr((_MODEL, self.budget.max_tokens, settings)).encode() + data).hexdigest()[:8]
-        folder = self.work / "runs" / f"{name}.{digest}"
+        noise = name != "clean" and (Noise().signature, Noise().settings.profile, DEFAULT_MIX)
+        settings = digest(repr((_TRAINING, self.identity, self.budget, condition, noise)))[:8]
+        folder = self.work / "runs" / f"{name}.seed{seed}.{settings}"
         folder.mkdir(parents=True, exist_ok=True)
         return folder
 
-    def _base_folder(self, is_noisy: bool) -> Path:
-        return self._folder("base", _BASE_SCHEDULE, self.budget.base_updates, is_noisy and self._default_noise)
-
-    def run_folder(self, name: str, condition: Condition, seed: int) -> Path:
-        start = self._base_folder(condition.from_the_start).name
-        noise = name != "clean" and self._default_noise
-        return self._folder(f"{name}.seed{seed}", _FINE_TUNING_SCHEDULE, self.budget.updates, start, condition, noise)
-
-    def base(self, is_noisy: bool) -> Path:
-        flags = f"{_BASE_SCHEDULE} {CONDITIONS['default' if is_noisy else 'clean'].flags}".split()
-        flags += ["--max-tokens", str(2 * self.budget.max_tokens)]
-        return self._train(self._base_folder(is_noisy), BASE_SUBSET, self.budget.base_updates, flags)
-
     def fine_tune(self, name: str, condition: Condition, seed: int) -> Path:
-        folder, updates = self.run_folder(name, condition, seed), self.budget.updates
-        flags = f"{_FINE_TUNING_SCHEDULE} --total-num-update {updates} --seed {seed} {condition.flags}".split()
-        flags += [
-            "--max-tokens",
-            str(self.budget.max_tokens),
-            "--finetune-from-model",
-            str(self.base(condition.from_the_start)),
-        ]
+        folder, budget = self.folder(name, condition, seed), self.budget
+        flags = f"--seed {seed} --lr {budget.learning_rate} --batch-size {budget.batch_size} --dropout 0.1".split()
+        flags += ["--save-interval-updates", "500", "--keep-interval-updates", "1"]
+        flags += [*self.architecture, "--finetune-from-model", str(self.checkpoint), *condition.flags.split()]
         if condition.profile:
             write_text(folder / "profile.json", json.dumps({"version": 1, "base": "mixed", **condition.profile}))
             flags += ["--pida-profile", str(folder / "profile.json")]
-        return self._train(folder, FINE_TUNING_SUBSET, updates, flags)
-
-    def _train(self, folder: Path, subset: str, updates: int, flags: list[str]) -> Path:
-        if not (folder / "trained").exists():
-            flags += ["--fp16"] * torch.cuda.is_available() + ["--train-subset", subset, "--save-dir", str(folder)]
-            flags += ["--max-update", str(updates)]
-            self.call(["fairseq-train", self.work / "data", *_MODEL.split(), *flags], folder)
-            (folder / "trained").touch()
-        return folder / "checkpoint_last.pt"
-
-    def call(self, command: Sequence[str | Path], folder: Path) -> None:
-        with (folder / "log.txt").open("ab") as log:
-            environment = {**os.environ, "OMP_NUM_THREADS": "1"}
-            if subprocess.run(command, stdout=log, stderr=subprocess.STDOUT, env=environment).returncode:
-                raise PidaError(f"{command[0]} failed; see {log.name}")
+        return train(self.data, folder, self.updates, flags)

@@ -1,0 +1,16 @@
+"""A fairseq `--user-dir` that trains in bfloat16 on a CPU that has it, which is twice as fast. `--bf16` means a TPU."""
+
+from typing import Any
+
+import torch
+from fairseq.tasks import FairseqTask
+
+_train_step = FairseqTask.train_step
+
+
+def train_step(task: FairseqTask, sample: Any, model: Any, criterion: Any, *args: Any, **kwargs: Any) -> Any:
+    return _train_step(task, sample, model, torch.autocast("cpu", torch.bfloat16)(criterion.__call__), *args, **kwargs)
+
+
+if not torch.cuda.is_available() and torch.cpu._is_avx512_bf16_supported():
+    FairseqTask.train_step = train_step
