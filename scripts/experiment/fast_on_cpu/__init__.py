@@ -14,3 +14,4 @@ def train_step(task: FairseqTask, sample: Any, model: Any, criterion: Any, *args
 
 if not torch.cuda.is_available() and torch.cpu._is_avx512_bf16_supported():
     FairseqTask.train_step = train_step
+    torch.backends.cuda.enable_flash_sdp(False)  # the switch is the CPU's too, where plain attention trains faster
