@@ -37,6 +37,8 @@ def split_punctuation(chunk: str) -> tuple[str, str, str]:
     """Split a whitespace-delimited chunk into leading punctuation, the word, and trailing punctuation."""
     if chunk.isalnum():
         return "", chunk, ""
+    if chunk[-1:] in ",.)" and chunk[:-1].isalnum():  # nearly all of the rest
+        return "", chunk[:-1], chunk[-1]
     start, end = 0, len(chunk)
     while start < end:
         if entity := _LEADING_ENTITY.match(chunk, start):

@@ -145,7 +145,7 @@ def accuracy(model: Model, entries: list[Entry]) -> dict[str, float]:
     first = among = edits = found = syllables = 0
     for letters, sounds in entries:
         truth = words_of(sounds)
-        guesses = [sum(way, ()) for way in zip(*(say(window, model) for window in windows(letters)), strict=True)]
+        guesses = [sum((say(window, way, model) for window in windows(letters)), ()) for way in respelling.WAYS]
         first += guesses[0] == truth
         among += truth in guesses
         edits += Levenshtein.distance(guesses[0], truth)

@@ -113,4 +113,4 @@ def test_the_fit_learns_a_made_up_language(tmp_path):
     report = subprocess.check_output([sys.executable, script, tmp_path, "-o", tmp_path / "model.json"], text=True)
     assert "words right at the first guess: 1.000" in report
     model = json.loads((tmp_path / "model.json").read_bytes())
-    assert [say(window, model)[0] for window in windows("doba")] == [("đư",), ("bơ",)]
+    assert [say(window, 0, model) for window in windows("doba")] == [("đư",), ("bơ",)]

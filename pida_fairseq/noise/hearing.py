@@ -29,6 +29,7 @@ class Hearing:
         self.keys = [""] * hear.FIRST_WORD + settings.table.words + strays
         self.tensor = self._build()
         self.spelled = cache(self._spelled)
+        self.nearest = cache(self._nearest)
         self._substitutes = cache(self._substitutes_of)
 
     def meaningful(self) -> frozenset[str]:
@@ -49,7 +50,7 @@ class Hearing:
         words, thresholds = self._substitutes(row)
         return words[bisect(thresholds, draw & draws.CHOICE_MASK)]
 
-    def nearest(self, key: str) -> str:
+    def _nearest(self, key: str) -> str:
         """The closest word that carries no meaning of its own; empty if there is none."""
         ranked = self.settings.table.ranked(key)
         return next((word for word, _ in ranked if word not in self.language.meaningful), "")

@@ -19,7 +19,7 @@ from pida_fairseq.noise.settings import NoiseSettings
 from pida_fairseq.noise.word_lists import Readings
 
 MAX_CHARACTERS = 1 << 20
-_BLOCK_SENTENCES = 256  # few enough for their words to stay in the processor's cache
+_BLOCK_SENTENCES = 128  # few enough for their words to stay in the processor's cache
 _CHUNK = re.compile(r"\S+")
 
 

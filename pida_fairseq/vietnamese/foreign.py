@@ -2,8 +2,8 @@
 
 import re
 import zlib
-from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 
 from pida_fairseq.vietnamese.frequency import zipf_frequencies
 from pida_fairseq.vietnamese.respelling import Words, latin_parts, respell
@@ -55,11 +55,11 @@ def _parts(word: str) -> list[str]:
     return latin_parts(word)
 
 
-def _weighted(weights: Sequence[float], options: Iterable[Words]) -> Alternatives:
+def _weighted(word: str, way: Callable[[str, int], Words], weights: Sequence[float]) -> Alternatives:
     """Drop empty options and merge equal ones."""
     merged: dict[Words, float] = {}
-    for weight, words in zip(weights, options, strict=True):
-        if words:
+    for rank, weight in enumerate(weights):
+        if words := way(word, rank):
             merged[words] = merged.get(words, 0.0) + weight
     if len(merged) < 2:
         return [(1.0, words) for words in merged]
@@ -83,25 +83,28 @@ def is_acronym(word: str) -> bool:
     return len(letters) <= (6 if word.isupper() else 4) and not word.istitle() and not _SAYABLE.fullmatch(letters)
 
 
+def _spelled(word: str, rank: int) -> Words:
+    if not 0 < len("".join(_parts(word))) <= MAX_SPELLED_LETTERS:
+        return ()
+    letters = "đ".join("".join(latin_parts(part)) for part in fold(word).split("đ"))
+    return tuple(letters) if rank == 2 else _spell(letters, _ENGLISH_NAMES if rank else _VIETNAMESE_NAMES)
+
+
 def spellings(word: str) -> Alternatives:
     """Letter by letter: with Vietnamese letter names, with English ones, and as bare letters."""
-    if not 0 < len("".join(_parts(word))) <= MAX_SPELLED_LETTERS:
-        return []
-    letters = "đ".join("".join(latin_parts(part)) for part in fold(word).split("đ"))
-    options = _spell(letters, _VIETNAMESE_NAMES), _spell(letters, _ENGLISH_NAMES), tuple(letters)
-    return _weighted((0.4, 0.35, 0.25), options)
+    return _weighted(word, _spelled, (0.4, 0.35, 0.25))
+
+
+def _respelled(word: str, rank: int) -> Words:
+    words: Words = ()
+    for part in _parts(word):
+        words += respell(part, rank) or _spell(part, _VIETNAMESE_NAMES if rank % 2 else _ENGLISH_NAMES)
+    return words
 
 
 def respellings(word: str) -> Alternatives:
     """As legal Vietnamese syllables: feet is phít. A part with no vowel, as in Super-G, is spelled."""
-    ways: Sequence[Words] = ((), (), (), ())
-    for part in _parts(word):
-        said = respell(part)
-        if not said[0]:
-            english, vietnamese = _spell(part, _ENGLISH_NAMES), _spell(part, _VIETNAMESE_NAMES)
-            said = english, vietnamese, english, vietnamese
-        ways = [start + rest for start, rest in zip(ways, said, strict=True)] if ways[0] else said
-    return _weighted((0.4, 0.25, 0.2, 0.15), ways)
+    return _weighted(word, _respelled, (0.4, 0.25, 0.2, 0.15))
 
 
 def _sounds(text: str) -> str:
@@ -137,20 +140,26 @@ def _one_sound_off(letters: str) -> str:
     return letters[:place] + _ALIKE.get(letters[place], "g") + letters[place + 1 :]
 
 
-def near_misses(word: str) -> Alternatives:
-    """One other word in Latin letters: a plainer spelling, or a familiar word that starts alike."""
+def _near(word: str, rank: int) -> Words:
     letters = "".join(_parts(word))
     if len(letters) < 2:
-        return []
+        return ()
+    if rank:
+        by_letters, by_sounds = _familiar_words()
+        look_alikes = by_letters.get(letters[:_SHARED_LETTERS], ())
+        miss = first = _familiar(letters, look_alikes)
+        if rank > 1:
+            miss = _familiar(letters, by_sounds.get(_sounds(letters)[:_SHARED_SOUNDS], ()), first)
+            miss = miss or _familiar(letters, look_alikes, first)
+        if miss:
+            return (miss,)
     misspelled = _plainer(letters)
-    if misspelled == word.lower():
-        misspelled = _one_sound_off(letters)
-    by_letters, by_sounds = _familiar_words()
-    look_alikes = by_letters.get(letters[:_SHARED_LETTERS], ())
-    first = _familiar(letters, look_alikes)
-    second = _familiar(letters, by_sounds.get(_sounds(letters)[:_SHARED_SOUNDS], ()), first)
-    misses = misspelled, first, second or _familiar(letters, look_alikes, first)
-    return _weighted((0.5, 0.3, 0.2), [(miss,) if miss else () for miss in misses])
+    return (_one_sound_off(letters) if misspelled == word.lower() else misspelled,)
+
+
+def near_misses(word: str) -> Alternatives:
+    """One other word in Latin letters: a plainer spelling, or a familiar word that starts alike."""
+    return _weighted(word, _near, (0.5, 0.3, 0.2))
 
 
 def _halves(letters: str) -> Words:
@@ -161,22 +170,21 @@ def _halves(letters: str) -> Words:
     return letters[:cut], letters[cut:]
 
 
-def split_misses(word: str) -> Alternatives:
-    """In pieces: cut at its hyphens or near its middle, as written and in a plainer spelling."""
+def _split(word: str, rank: int) -> Words:
     parts = _parts(word)
     pieces = _halves(parts[0]) if len(parts) == 1 else tuple(parts)
-    return _weighted((0.6, 0.4), (pieces, tuple([_plainer(piece) for piece in pieces])))
+    return tuple(map(_plainer, pieces)) if rank else pieces
 
 
-_MANNERS = {"spelled": spellings, "respelled": respellings, "near": near_misses, "split": split_misses}
+def split_misses(word: str) -> Alternatives:
+    """In pieces: cut at its hyphens or near its middle, as written and in a plainer spelling."""
+    return _weighted(word, _split, (0.6, 0.4))
 
 
-@lru_cache(maxsize=1 << 15)
-def _alternatives(word: str, manner: Manner) -> Alternatives:
-    # A word with these letters is mistyped Vietnamese, which may be a negator, and no name.
-    return [] if not word.isascii() and _VIETNAMESE_LETTER.search(word) else _MANNERS[manner](word)
+_MANNERS = {"spelled": _spelled, "respelled": _respelled, "near": _near, "split": _split}
 
 
 def attempt(word: str, manner: Manner, rank: int) -> Words:
-    alternatives = _alternatives(word.lower(), manner)
-    return alternatives[rank % len(alternatives)][1] if alternatives else ()
+    word = word.lower()
+    # A word with these letters is mistyped Vietnamese, which may be a negator, and no name.
+    return () if not word.isascii() and _VIETNAMESE_LETTER.search(word) else _MANNERS[manner](word, rank)

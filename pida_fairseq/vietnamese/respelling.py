@@ -23,6 +23,9 @@ Window = tuple[str, str, str, str]
 Model = dict[str, dict[str, str]]
 Words = tuple[str, ...]
 
+# The best guess, letter for letter, the second guess, and a common word near the best.
+WAYS = BEST, LITERAL, SECOND, COMMON = range(4)
+
 _VOWEL_GROUP = re.compile("(w?(?:[aeiou]|y(?![aeiou]))+(?:[wy](?![aeiou]))?)")
 _NOT_A_LETTER = re.compile("[^a-z]+")
 _WITHOUT_DECOMPOSITION = str.maketrans(
@@ -170,17 +173,20 @@ def _fresh(words: Words, taken: Words) -> Words:
     return words
 
 
-def say(window: Window, model: Model) -> tuple[Words, Words, Words, Words]:
-    """One vowel group in four ways: the best guess, letter for letter, the second guess, and a common word near it."""
+def say(window: Window, way: int, model: Model) -> Words:
+    """One vowel group, in one of WAYS."""
+    before, vowels, after, _ = window
+    if way == LITERAL:
+        return join(_letter_onset(before + "w" * (vowels[0] == "w")), _letter_rhymes(vowels, after))
     onsets = look_up(model["onsets"], onset_contexts(window)).split("|")
     rhyme, *other_rhymes = look_up(model["rhymes"], rhyme_contexts(window)).split("|")
-    before, vowels, after, _ = window
-    letter_rhyme = _letter_rhymes(vowels, after)
-    second_rhyme = next((other for other in other_rhymes if other != letter_rhyme), rhyme)
-    best = join(onsets[0], rhyme)
-    literal = join(_letter_onset(before + "w" * (vowels[0] == "w")), letter_rhyme)
-    second = _fresh(join(onsets[0].rpartition(" ")[2], second_rhyme), ())
-    return best, literal, second, _fresh(join(onsets[-1].rpartition(" ")[2], rhyme), best + literal + second)
+    if way == BEST:
+        return join(onsets[0], rhyme)
+    if way == SECOND:
+        second_rhyme = next((other for other in other_rhymes if other != _letter_rhymes(vowels, after)), rhyme)
+        return _fresh(join(onsets[0].rpartition(" ")[2], second_rhyme), ())
+    taken = join(onsets[0], rhyme) + say(window, LITERAL, model) + say(window, SECOND, model)
+    return _fresh(join(onsets[-1].rpartition(" ")[2], rhyme), taken)
 
 
 @cache
@@ -188,18 +194,14 @@ def _shipped_model() -> Model:
     return json.loads(MODEL.read_bytes())
 
 
-@lru_cache(maxsize=1 << 15)
-def _say_as_shipped(window: Window) -> tuple[Words, Words, Words, Words]:
-    return say(window, _shipped_model())
+@lru_cache(maxsize=1 << 17)
+def _say_as_shipped(window: Window, way: int) -> Words:
+    return say(window, way, _shipped_model())
 
 
-def respell(letters: str) -> tuple[Words, Words, Words, Words]:
-    """Plain lower-case letters in the four ways of `say`. Each is empty if there is no vowel."""
-    best: Words = ()
-    literal = second = crossed = best
-    for one, two, three, four in map(_say_as_shipped, windows(letters)):
-        best += one
-        literal += two
-        second += three
-        crossed += four
-    return best, literal or best, second or best, crossed or best
+def respell(letters: str, way: int) -> Words:
+    """Plain lower-case letters, in one of WAYS. Empty if there is no vowel."""
+    words: Words = ()
+    for window in windows(letters):
+        words += _say_as_shipped(window, way)
+    return words or (respell(letters, BEST) if way != BEST else ())

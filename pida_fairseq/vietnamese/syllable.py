@@ -106,11 +106,14 @@ _TONELESS = _toneless_syllables()
 _LONGEST_DECOMPOSED = 12
 
 
-@lru_cache(maxsize=1 << 15)
 def parse(word: str) -> Syllable | None:
     """The syllable that `word` spells, in any case, Unicode form or tone placement; None if it is not a legal one."""
-    if len(word) > _LONGEST_DECOMPOSED:
-        return None
+    is_possible = word.lower() in _TONELESS if word.isascii() else len(word) <= _LONGEST_DECOMPOSED
+    return _parse(word) if is_possible else None  # names never reach the cache, which they would flood
+
+
+@lru_cache(maxsize=1 << 15)
+def _parse(word: str) -> Syllable | None:
     letters = unicodedata.normalize("NFKD", word).lower().replace("ð", "đ")
     marks = _TONE_MARK.findall(letters)
     parts = _TONELESS.get(unicodedata.normalize("NFC", _TONE_MARK.sub("", letters)))

@@ -1,13 +1,14 @@
 """A foreign word or an acronym is misheard: spelled out, respelled as syllables, nearly right, or in pieces."""
 
 import re
+import zlib
 from bisect import bisect
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pida_fairseq.noise.draws import CHOICE_MASK, hashed, thresholds
+from pida_fairseq.noise.draws import CHOICE_MASK, thresholds
 from pida_fairseq.noise.profile import UNLISTED_WORD
 from pida_fairseq.noise.say.words import MISHEARD, Chunk, Place, Word
 from pida_fairseq.writing import Manner, copy_case, split_compound
@@ -18,9 +19,8 @@ if TYPE_CHECKING:
 # Every name has the same ways, weighed by rank alone. So its chances are known before any attempt is worked out.
 _RANKS: dict[Manner, int] = {"spelled": 3, "respelled": 4, "near": 3, "split": 2}
 _WAYS = [(manner, rank) for manner, count in _RANKS.items() for rank in range(count)]
-# An attempt in syllables has no right answer, so they vary far more than real words do. Of 256:
-_SYLLABLE_ERROR = 77
-_IN_SYLLABLES = ("spelled", "respelled")
+_WAYS_IN_SYLLABLES = _RANKS["spelled"] + _RANKS["respelled"]
+_VARIANTS = 3  # of each such way, since a speaker's attempt at a name has no right answer
 _NAME = re.compile(r"[^\W\d_]+(?:[-–'’._/][^\W\d_]+)*")
 
 
@@ -31,7 +31,7 @@ class Name:
         self.chunk, self.voice = chunk, voice
         is_acronym, zipf = voice.language.is_acronym(chunk.word), round(voice.language.zipf(chunk.key) * 4) / 4
         self.thresholds = _thresholds(voice, is_acronym, zipf)
-        self.attempts: dict[int, tuple[str, ...]] = {}
+        self.attempts: dict[int, list[Word] | None] = {}
 
     @classmethod
     def find(cls, chunk: Chunk, voice: "Voice") -> "Name | None":
@@ -47,15 +47,23 @@ class Name:
         way = bisect(self.thresholds, draw & CHOICE_MASK)
         if way == len(_WAYS):
             return None
-        chunk, voice, (manner, rank) = self.chunk, self.voice, _WAYS[way]
-        if (words := self.attempts.get(way)) is None:
-            words = self.attempts[way] = _attempt(chunk.word, manner, rank, voice)
+        if way < _WAYS_IN_SYLLABLES:
+            way += len(_WAYS) * ((draw >> 20) % _VARIANTS)
+        if way not in self.attempts:
+            self.attempts[way] = self._work_out(*divmod(way, len(_WAYS)))
+        return self.attempts[way]
+
+    def _work_out(self, variant: int, way: int) -> list[Word] | None:
+        chunk, voice = self.chunk, self.voice
+        words = _attempt(chunk.key, *_WAYS[way], voice)
         if not words:
             return None
-        if manner in _IN_SYLLABLES:
-            words = _varied(words, draw, voice)
+        if variant:  # another syllable is off in each variant
+            at, row = (variant + way) % len(words), voice.hearing.row
+            draw = zlib.crc32(chunk.key.encode(errors="replace"), variant + way)
+            words[at] = voice.hearing.substitute(row(words[at]), draw) or words[at]
         if not voice.lowers:
-            words = tuple([copy_case(chunk.word, word) for word in words])
+            words = [copy_case(chunk.word, word) for word in words]
         return [voice.write(chunk.prefix, " ".join(words), chunk.suffix, MISHEARD)]
 
 
@@ -63,22 +71,14 @@ def likeliest_attempt(word: str, voice: "Voice") -> str:
     return " ".join(_attempt(word, "spelled" if voice.language.is_acronym(word) else "respelled", 0, voice)) or word
 
 
-def _attempt(name: str, manner: Manner, rank: int, voice: "Voice") -> tuple[str, ...]:
+def _attempt(name: str, manner: Manner, rank: int, voice: "Voice") -> list[str]:
     """A negator, number or unit that the attempt would spell (ô ba ma) is moved to a neighbour."""
-    language, hearing = voice.language, voice.hearing
-    words = language.attempt(name, manner, rank) or language.attempt(name, "respelled", rank)
-    if not language.never_in_names.isdisjoint(map(language.key, words)):
-        keys = map(language.key, words)
-        words = tuple([hearing.nearest(key) if key in language.never_in_names else key for key in keys])
-    return words if all(words) else ()
-
-
-def _varied(words: tuple[str, ...], draw: int, voice: "Voice") -> tuple[str, ...]:
-    varied, chances = list(words), draw >> 20
-    for at, word in enumerate(words[:5]):
-        if (chances >> 8 * at) & 255 < _SYLLABLE_ERROR:
-            varied[at] = voice.hearing.substitute(voice.hearing.row(word), hashed(draw, at)) or word
-    return tuple(varied)
+    language = voice.language
+    words = list(language.attempt(name, manner, rank) or language.attempt(name, "respelled", rank))
+    for at, key in enumerate(map(language.key, words)):
+        if key in language.never_in_names:
+            words[at] = voice.hearing.nearest(key)
+    return words if all(words) else []
 
 
 @lru_cache(maxsize=1 << 10)
