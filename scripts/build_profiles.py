@@ -16,7 +16,8 @@ from pida_fairseq.analysis.spans import SpanFinder
 from pida_fairseq.analysis.summary import Summary
 from pida_fairseq.files import read_lines
 from pida_fairseq.languages.registry import load_language
-from pida_fairseq.noise.profile import Profile, Recogniser, save_recogniser, shipped_path
+from pida_fairseq.noise.profile import Profile, save_recogniser, shipped_path
+from pida_fairseq.noise.recogniser import Recogniser
 
 # The WER on FLEURS that the paper gives.
 PHOWHISPER_WER, WAV2VEC2_WER = 0.0862, 0.1526

@@ -16,7 +16,8 @@ from pida_fairseq.analysis.align import align
 from pida_fairseq.analysis.pairs import Pair
 from pida_fairseq.analysis.realism import Realism, average_precision, measure_realism
 from pida_fairseq.neighbours.catalogue import load_table
-from pida_fairseq.noise.profile import Profile, Recogniser, load_profile
+from pida_fairseq.noise.profile import Profile, load_profile
+from pida_fairseq.noise.recogniser import Recogniser
 from pida_fairseq.vietnamese.frequency import zipf_frequencies
 from pida_fairseq.vietnamese.syllable import parse
 

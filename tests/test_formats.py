@@ -14,7 +14,8 @@ from noise_samples import SENTENCES, profile_file
 from pida_fairseq import Noise, PidaError
 from pida_fairseq.neighbours.catalogue import SHIPPED, load_table
 from pida_fairseq.neighbours.table import Table
-from pida_fairseq.noise.profile import Recogniser, load_profile
+from pida_fairseq.noise.profile import load_profile
+from pida_fairseq.noise.recogniser import Recogniser
 from pida_fairseq.vietnamese.spelling import word_key
 from pida_fairseq.vietnamese.syllable import compose, legal_syllables
 

@@ -10,7 +10,8 @@ import numpy as np
 
 from pida_fairseq.analysis.evidence import FOREIGN_MIX, ZIPFS, Evidence, Trials
 from pida_fairseq.noise.draws import quality_factors
-from pida_fairseq.noise.profile import COMMON_SYLLABLE, UNLISTED_WORD, Profile, Recogniser
+from pida_fairseq.noise.profile import Profile
+from pida_fairseq.noise.recogniser import COMMON_SYLLABLE, UNLISTED_WORD, Recogniser
 
 # No outcome counts as less likely than this, or one exception would give a profile an infinite surprise.
 _LEAST_FOR_A_WORD, _LEAST = 1e-4, 0.01

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from pida_fairseq.noise import draws, hear
-from pida_fairseq.noise.profile import COMMON_SYLLABLE, UNLISTED_WORD, Recogniser
+from pida_fairseq.noise.recogniser import COMMON_SYLLABLE, UNLISTED_WORD, Recogniser
 from pida_fairseq.noise.settings import NoiseSettings
 
 

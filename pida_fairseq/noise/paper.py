@@ -6,7 +6,7 @@ import numpy as np
 
 from pida_fairseq.noise.draws import CHOICE_SCALE, hashed
 from pida_fairseq.noise.hearing import Hearing
-from pida_fairseq.noise.profile import Recogniser
+from pida_fairseq.noise.recogniser import Recogniser
 from pida_fairseq.noise.say.compounds import Compound
 from pida_fairseq.noise.say.expressions import Reading
 from pida_fairseq.noise.say.voice import KINDS, Voice

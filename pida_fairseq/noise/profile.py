@@ -4,6 +4,7 @@ import difflib
 import hashlib
 import json
 import os
+import unicodedata
 from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from typing import Any
 from pida_fairseq.errors import PidaError
 from pida_fairseq.files import DATA, FilePath, read_text, write_text
 from pida_fairseq.noise.checks import check_number
+from pida_fairseq.noise.recogniser import Recogniser
 
 FORMAT = "pida-profile"
 FORMAT_VERSION = 1
@@ -18,52 +20,6 @@ DEFAULT = "mixed"
 SHIPPED = ("mixed", "phowhisper", "whisper", "wav2vec2", "paper")
 MAX_RECOGNISERS = 16
 MAX_BYTES = 1 << 20
-
-# The Zipf frequencies at which `syllable_error` and `foreign_error` hold as stated.
-COMMON_SYLLABLE = 6.0
-UNLISTED_WORD = 2.5
-
-_CHOICES = {
-    "algorithm": ("channel", "paper"),
-    "case": ("kept", "dropped"),
-    "punctuation": ("kept", "dropped", "final_stop"),
-    "tone_marks": ("hòa", "hoà"),
-    "final_i": ("usual", "i", "y"),
-}
-_RANGES = {"syllable_rarity": (0.1, 10), "foreign_rarity": (0.1, 10), "bunching": (0, 2)}
-
-
-@dataclass(frozen=True)
-class Recogniser:
-    """The defaults are a recogniser that writes back what it is given."""
-
-    algorithm: str = "channel"
-    rate: float = 0.0
-    case: str = "kept"
-    punctuation: str = "kept"
-    tone_marks: str = "hòa"
-    final_i: str = "usual"
-    numbers_read: float = 0.0
-    syllable_error: float = 0.0
-    syllable_rarity: float = 1.0
-    deletion_share: float = 0.0
-    insertion: float = 0.0
-    repeat: float = 0.0
-    bunching: float = 0.0
-    foreign_error: float = 0.0
-    foreign_rarity: float = 1.0
-    foreign_respelled: float = 1.0
-    foreign_near_miss: float = 0.0
-    foreign_split: float = 0.0
-    acronym_error: float = 0.0
-    acronym_spelled: float = 1.0
-
-    def __post_init__(self) -> None:
-        for name, value in vars(self).items():
-            if name not in _CHOICES:
-                check_number(f'"{name}"', value, *_RANGES.get(name, (0, 1)))
-            elif value not in _CHOICES[name]:
-                raise PidaError(f'"{name}" must be one of {", ".join(_CHOICES[name])}, not {value!r}')
 
 
 @dataclass(frozen=True)
@@ -114,7 +70,7 @@ def _load(name: str, folder: Path, depth: int) -> Profile:
     if path.stat().st_size > MAX_BYTES:
         raise PidaError(f"{path} is over 1 MiB, so it is not a profile")
     try:
-        document = json.loads(read_text(path), object_pairs_hook=_without_repeats)
+        document = json.loads(unicodedata.normalize("NFC", read_text(path)), object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError) as error:
         raise PidaError(f"{path} is not a JSON profile: {error}") from error
     try:

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 from typing import NamedTuple
 
 PIDA = ("-m", "pida_fairseq")
@@ -14,6 +15,11 @@ class Cost(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.seconds:.{1 if self.seconds > 1 else 3}f} s, {self.mebibytes:.0f} MiB"
+
+
+def resident_mebibytes() -> float:
+    """Of this process now, on Linux."""
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / (1 << 20)
 
 
 def process_cost(*arguments: object) -> Cost:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pida_fairseq.noise.draws import CHOICE_MASK, thresholds
-from pida_fairseq.noise.profile import UNLISTED_WORD
+from pida_fairseq.noise.recogniser import UNLISTED_WORD
 from pida_fairseq.noise.say.words import MISHEARD, Chunk, Place, Word
 from pida_fairseq.writing import Manner, copy_case, split_compound
 
