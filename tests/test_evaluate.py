@@ -237,9 +237,9 @@ def test_gap_closed_is_the_gain_over_the_baselines_gap():
 def test_transcripts_are_matched_by_id_or_by_line(tmp_path):
     rows = [(7, '"Một', "One"), (7, '"Một', "One"), (8, "Hai", "Two")]
     utterances = read_manifest(write_tsv(tmp_path / "test.tsv", "id reference translation", rows))
-    table = write_tsv(tmp_path / "asr.tsv", "id hypothesis", [(8, "hay"), (9, "spare"), (7, '"mốt'), (7, "")])
+    table = write_tsv(tmp_path / "asr.tsv", "id hypothesis", [(8.0, "hay"), (9, "spare"), (7, '"mốt'), (7, "")])
     assert read_transcripts(table, utterances) == ['"mốt', "", "hay"]
-    (tmp_path / "asr.txt").write_bytes("mốt\r\n\r\nhay".encode("utf-8-sig"))
+    (tmp_path / "asr.txt").write_bytes("mốt\r\n\r\nhay\r\n \r\n\r\n".encode("utf-8-sig"))
     assert read_transcripts(tmp_path / "asr.txt", utterances) == ["mốt", "", "hay"]
 
 

@@ -1,5 +1,6 @@
 """The test set, and transcripts and translations of it that the user already has."""
 
+import re
 import unicodedata
 from collections import defaultdict, deque
 from collections.abc import Mapping, Sequence
@@ -26,11 +27,16 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
+def _id(field: str) -> str:
+    """pandas and spreadsheets may save the id 12 as 12.0."""
+    return re.sub(r"^(\d+)\.0$", r"\1", tidy(field))
+
+
 def read_manifest(path: FilePath) -> list[Utterance]:
     """A table with `reference` and `translation`, and perhaps `id` and `audio`, a path from the table's folder."""
     utterances = [
         Utterance(
-            tidy(row.get("id", "")),
+            _id(row.get("id", "")),
             tidy(row["reference"]),
             tidy(row["translation"]),
             Path(path).parent / Path(row["audio"].strip()).expanduser() if row.get("audio", "").strip() else None,
@@ -61,6 +67,8 @@ def _read_outputs(path: FilePath, utterances: Sequence[Utterance], column: str, 
         rows = read_columns(path, [column], ["id", "reference"])
     else:
         rows = [{column: line} for line in read_lines(path)]
+        while len(rows) > len(utterances) and not rows[-1][column].strip():  # blank lines that an editor left
+            rows.pop()
     if rows and "id" in rows[0] and all(utterance.id for utterance in utterances):
         rows = _match_ids(rows, utterances, path, noun)
     if len(rows) != len(utterances):
@@ -79,7 +87,7 @@ def _match_ids(
 ) -> list[dict[str, str]]:
     waiting: dict[str, deque[dict[str, str]]] = defaultdict(deque)
     for row in rows:
-        waiting[tidy(row["id"])].append(row)
+        waiting[_id(row["id"])].append(row)
     matched = []
     for utterance in utterances:
         if not waiting[utterance.id]:
