@@ -43,7 +43,7 @@ def test_numbers_are_read_in_their_variants_at_rate_0():
         assert heard[" ".join(words)] / 4000 == pytest.approx(weight, abs=0.03)
 
 
-@pytest.mark.parametrize("word", ["3.10-5", "1,2,3", "1,250", "9" * 60])
+@pytest.mark.parametrize("word", ["3.10-5", "1,2,3", "1,250", "9" * 70])
 def test_a_number_in_doubt_stays_as_written(word):
     assert set(draws(Noise("wav2vec2"), word)) == {word}
 
