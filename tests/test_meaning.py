@@ -100,7 +100,7 @@ def test_abbreviations_are_said_in_full():
 
 
 def test_the_users_readings_come_first_and_are_drawn_evenly(tmp_path):
-    lines = "\ufeffWritten\tSpoken\r\n\r\nBN\tbên nhận\t\r\nkhoa  HSCC \thồi sức\tcấp cứu\r\n\"zinc\"\t\"kẽm\"\r\nZ.\tdét"
+    lines = '\ufeffWritten\tSpoken\r\n\r\nBN\tbên nhận\t\r\nkhoa  HSCC \thồi sức\tcấp cứu\r\n"zinc"\t"kẽm"\r\nZ.\tdét'
     (tmp_path / "readings.tsv").write_text(lines, encoding="utf-8", newline="")
     noise = Noise("wav2vec2", rate=0, readings=tmp_path / "readings.tsv")
     heard = Counter(draws(noise, "Zinc: BN vào (khoa HSCC) khoa Z.", 1000))

@@ -14,7 +14,6 @@ task:
 
 dataset:
   max_tokens: 4096
-  required_batch_size_multiple: 1
   valid_subset: valid+noise,valid
 
 model:

@@ -50,7 +50,7 @@ fairseq-train "$work/data" "${task[@]}" "${noise[@]}" "${subwords[@]}" \
     --finetune-from-model "$pretrained/model.pt" --save-dir "$work/checkpoints" --no-epoch-checkpoints \
     --arch mbart_large --encoder-normalize-before --decoder-normalize-before --layernorm-embedding \
     --criterion label_smoothed_cross_entropy --label-smoothing 0.1 --optimizer adam --lr 3e-5 --clip-norm 1 \
-    --batch-size 8 --required-batch-size-multiple 1 --update-freq 8 --distributed-world-size 1 \
+    --batch-size 8 --update-freq 8 --distributed-world-size 1 \
     --max-epoch 3 --patience 1 --log-format simple "$@"
 
 for name in test test.asr; do

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Show noise, then preprocess, train and translate, on 40 model-written sentence pairs. The model only learns them by heart.
+# Train two tiny models on 40 model-written sentence pairs, with and without noise, and give both recogniser-style text.
+# They only learn the pairs by heart, but one still knows them when they are misheard.
 # Usage: examples/quickstart/run.sh [OUTPUT_FOLDER]
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
@@ -33,19 +34,33 @@ PYTHON
 fairseq-preprocess -s vi -t en --trainpref pieces --srcdict dict.txt --joined-dictionary --destdir data > preprocess.log 2>&1 ||
     { cat preprocess.log; exit 1; }
 
-echo "== Train"
-fairseq-train data --task noisy_translation --pida-k 5 \
-    -s vi -t en --arch transformer --encoder-layers 1 --decoder-layers 1 --encoder-embed-dim 64 \
-    --encoder-ffn-embed-dim 128 --encoder-attention-heads 2 --decoder-attention-heads 2 --share-all-embeddings \
-    --encoder-normalize-before --decoder-normalize-before --dropout 0 --optimizer adam --lr 0.005 --max-tokens 600 \
-    --lr-scheduler polynomial_decay --total-num-update 320 \
-    --max-epoch 160 --disable-validation --no-epoch-checkpoints --save-interval 160 --num-workers 0 \
-    --required-batch-size-multiple 1 --distributed-world-size 1 --log-format simple > train.log 2>&1 || { tail -n 20 train.log; exit 1; }
-grep -E 'pida_fairseq|train \| epoch (001|080|160) ' train.log | cut -d'|' -f4- | cut -c1-160
+echo "== Train one model on clean text, and one with noise"
+train() {
+    local name=$1
+    shift
+    OMP_NUM_THREADS=1 fairseq-train data "$@" --save-dir "$name" \
+        -s vi -t en --arch transformer --encoder-layers 1 --decoder-layers 1 --encoder-embed-dim 64 \
+        --encoder-ffn-embed-dim 128 --encoder-attention-heads 2 --decoder-attention-heads 2 --share-all-embeddings \
+        --encoder-normalize-before --decoder-normalize-before --dropout 0 --optimizer adam --lr 0.005 --batch-size 40 \
+        --lr-scheduler polynomial_decay --total-num-update 200 --max-epoch 200 --save-interval 200 \
+        --disable-validation --no-epoch-checkpoints --num-workers 0 --distributed-world-size 1 --log-format simple \
+        > "$name.log" 2>&1 || { tail -n 20 "$name.log"; exit 1; }
+}
+train clean --task translation &
+train noisy --task noisy_translation --pida-k 5
+wait $!
+grep -E 'pida_fairseq|train \| epoch (001|200) ' noisy.log | cut -d'|' -f4- | cut -c1-160
 
-echo "== Translate recogniser-style text"
-sed -n 1,6p heard.vi |
-    fairseq-interactive data --path checkpoints/checkpoint_last.pt -s vi -t en \
-        --bpe sentencepiece --sentencepiece-model spm.model 2> translate.log |
-    grep '^D-' | cut -f3 | paste -d '\n' <(sed -n 1,6p heard.vi) -
-echo "== Done: the data, logs and checkpoint are in $work"
+echo "== Translate recogniser-style text, with noise that neither model has seen"
+pida augment train.vi --profile wav2vec2 --seed 2 -o test.vi
+translate() {
+    fairseq-interactive data --task translation --path "$1/checkpoint_last.pt" -s vi -t en --input test.vi \
+        --bpe sentencepiece --sentencepiece-model spm.model 2> "$1.translate.log" | grep '^D-' | cut -f3 > "$1.en"
+}
+translate clean &
+translate noisy
+wait $!
+paste -d '\n' <(sed 's/^/heard:         /' test.vi) <(sed 's/^/clean-trained: /' clean.en) \
+    <(sed 's/^/noise-trained: /' noisy.en) | sed -n 1,18p
+pida score --reference train.en clean.en noisy.en
+echo "== Done: the data, logs and checkpoints are in $work"
