@@ -7,10 +7,11 @@ if TYPE_CHECKING:
     from pida_fairseq.analysis.findings import analyze
     from pida_fairseq.analysis.fit import fit
     from pida_fairseq.errors import PidaError
+    from pida_fairseq.evaluation.scoring import score
     from pida_fairseq.noise.text import Noise
     from pida_fairseq.noise.tokens import TokenNoise
 
-__all__ = ["Noise", "PidaError", "TokenNoise", "analyze", "fit"]
+__all__ = ["Noise", "PidaError", "TokenNoise", "analyze", "fit", "score"]
 
 # Imported on first use, so that text needs no torch and `pida --help` no numpy.
 _HOMES = {
@@ -20,6 +21,7 @@ _HOMES = {
     "__version__": ("version", "VERSION"),
     "analyze": ("analysis.findings", "analyze"),
     "fit": ("analysis.fit", "fit"),
+    "score": ("evaluation.scoring", "score"),
 }
 
 

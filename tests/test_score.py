@@ -1,22 +1,20 @@
 """`pida score`, against sacreBLEU itself. The sample text is model-written."""
 
+import csv
 import json
 import os
 import random
 import sys
 import unicodedata
-from decimal import Decimal
 
-import numpy as np
 import pytest
 import sacrebleu
 from hypothesis import given
 from hypothesis import strategies as st
 from sacrebleu.significance import PairedTest
 
+import pida_fairseq
 from pida_fairseq.errors import PidaError
-from pida_fairseq.evaluation.english_numbers import read_numbers
-from pida_fairseq.evaluation.fidelity import COUNTS, fidelity_statistics
 from pida_fairseq.evaluation.metrics import score_totals, sentence_statistics
 from pida_fairseq.evaluation.scores import score_systems
 
@@ -133,7 +131,7 @@ def test_the_library_never_truncates():
 def test_the_table_marks_what_is_significant(score):
     references = sentences(50)
     table = score(references, damaged(references, 0.5, 1), references, options=[])
-    baseline, better = (line for line in table.splitlines() if ".txt" in line)
+    baseline, better, *_ = (line for line in table.splitlines() if ".txt" in line)
     assert "*" not in baseline
     assert "100.00 (100.00-100.00)  0.001*" in better
     assert "tok:13a" in table
@@ -176,51 +174,77 @@ def test_comet_goes_through_its_command(score, tmp_path):
     assert "not supported" in score(references, references, options=options, env=environment, ok=False)
 
 
-@pytest.mark.parametrize(
-    ("text", "values"),
-    [
-        ("Twenty-five people and one hundred and three dogs", "25 103"),
-        ("2.5 million, 2,500,000, two and a half million, two point five million", "2500000 " * 4),
-        ("a million and a half, a hundred, two dozen, twelve hundred", "1500000 100 24 1200"),
-        ("between one hundred and two hundred", "100 200"),
-        ("one billion two hundred million and six", "1200000006"),
-        ("five, six and seven eight", "5 6 7 8"),
-        ("COVID-19 rose 3.50% at 10:30 on the 21st, or twenty-first", "19 3.5 10 30 21 21"),
-        ("a two-year-old took .5mg in 1990,2000", "2 0.5 1990 2000"),
-        ("at that point two men left", "2"),
-        ("millions of people, someone often", ""),
-        ("٦ ² 😀 一 " + "1234567890" * 4, "6 " + "1234567890" * 4),
-    ],
-)
-def test_numbers_are_read_by_value(text, values):
-    assert read_numbers(text) == [Decimal(value) for value in values.split()]
+REFERENCES = ["Take 5 mg of warfarin.", "The test was negative.", "Take 40 mg twice a day.", "Check the heart rates."]
+SYSTEM = ["Take 5 g of warfarin.", "The test was positive.", "Take forty milligrams b.i.d.", "Check the pulse."]
+
+
+def read_details(path, delimiter="\t"):
+    with open(path, encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file, delimiter=delimiter))
+
+
+def test_a_wrong_unit_and_an_opposite_change_sentences_but_not_the_bare_counts(score, tmp_path):
+    wrong, right = score(REFERENCES, SYSTEM, REFERENCES, options=["--json", "--details", tmp_path / "flagged.tsv"])
+    assert (wrong["sentences_changed"], wrong["quantities_changed"], wrong["polarity_changed"]) == (2, 1, 1)
+    assert (wrong["numbers_lost"], wrong["negations_lost"], right["sentences_changed"]) == (0, 0, 0)
+    assert wrong["terms"] is wrong["terms_share"] is None
+    rows = read_details(tmp_path / "flagged.tsv")
+    assert [(row["line"], row["reason"], row["translation"]) for row in rows] == [
+        ("1", "unit: 5 mg → 5 g", SYSTEM[0]),
+        ("2", "opposite: negative → positive", SYSTEM[1]),
+    ]
 
 
 @pytest.mark.parametrize(
-    ("reference", "hypothesis", "expected"),
+    ("name", "content", "kept"),
     [
-        ("Take 2 tablets for 1,000 days.", "take two tablets for a thousand days", {"numbers": 2}),
-        ("&#91;It&#39;s fine&#93;", "[It's fine]", {}),
-        ("Take 15 mg.", "Take 50 mg.", {"numbers": 1, "numbers_lost": 1, "numbers_invented": 1}),
-        ("Take one tablet.", "Take tablets.", {"numbers": 1, "numbers_lost": 1}),
-        ("5 by 5", "5", {"numbers": 2, "numbers_lost": 1}),
-        ("On May 1, one of us left.", "On the first of May, somebody left.", {"numbers": 1}),
-        ("No one came.", "Nobody came.", {"negations": 1}),
-        ("It isn’t safe.", "It is not safe.", {"negations": 1}),
-        ("It cannot be.", "It can &apos;t be .", {"negations": 1}),
-        ("Do not drive.", "Drive.", {"negations": 1, "negations_lost": 1}),
-        ("Note the knot at No. 5.", "Never note the knot at number 5.", {"numbers": 1, "negations_invented": 1}),
+        ("terms.txt", "\ufeffWarfarin\r\n\r\nheart-rate\r\ninsulin\r\nwar\r\n", 1),
+        ("terms.tsv", "warfarin\nheart rate\tpulse\n", 2),
+        ("terms.csv", 'warfarin;\n"heart rate";pulse\n', 2),
     ],
 )
-def test_numbers_and_negations_lost_and_invented(reference, hypothesis, expected):
-    (row,) = fidelity_statistics([reference], [hypothesis])
-    assert {name: count for name, count in zip(COUNTS, row, strict=True) if count} == expected
+def test_terms_are_counted_where_the_reference_has_them(score, tmp_path, name, content, kept):
+    (tmp_path / name).write_bytes(content.encode())
+    options = ["--json", "--terms", tmp_path / name, "--details", tmp_path / "flagged.csv"]
+    (summary,) = score(REFERENCES, SYSTEM, options=options)
+    assert (summary["terms"], summary["terms_kept"], summary["terms_share"]) == (2, kept, kept / 2)
+    reasons = [row["reason"] for row in read_details(tmp_path / "flagged.csv", ",")]
+    assert reasons[2:] == ["term lost: heart-rate"] * (2 - kept)
 
 
-NUMBER_PIECES = "one twenty first hundred million point five and a half 1,000 .5 - , no n't ٦".split()
+def test_another_language_is_not_counted_but_its_terms_are(score, tmp_path):
+    texts = ["Nehmen Sie 5 mg Warfarin nicht ein."], ["Nehmen Sie 5 g Warfarin ein."]
+    (tmp_path / "terms").write_text("Warfarin\n")
+    (summary,) = score(*texts, options=["--json", "--terms", tmp_path / "terms"])
+    assert summary["sentences_changed"] is summary["numbers"] is summary["negations_lost"] is None
+    assert summary["terms_share"] == 1
+    table = score(*texts, options=[])
+    assert "not counted" in table and "0 of" not in table
+    assert score(*texts, options=["--json", "--target-lang", "en"])[0]["sentences_changed"] == 1
 
 
-@given(st.lists(st.sampled_from(NUMBER_PIECES) | st.text(max_size=4)).map(" ".join))
-def test_a_copy_of_the_reference_loses_and_invents_nothing(text):
-    (row,) = fidelity_statistics([text], [text])
-    assert not np.any(row[[1, 2, 4, 5]])
+def test_details_stay_text_in_a_spreadsheet(score, tmp_path):
+    cells = ["=1+1", "+5 g", "-5 g", "@SUM(A1)", "1/2", "5 May", '"Take, =2+2; 5 g', "Take 5 g"]
+    score(["Take 7 mg."] * len(cells), cells, options=["--details", tmp_path / "flagged.tsv"])
+    written = [row["translation"] for row in read_details(tmp_path / "flagged.tsv")]
+    assert written == [f"'{cell}" for cell in cells[:6]] + cells[6:]
+
+
+def test_details_never_replace_an_input(score, tmp_path):
+    assert "also an input" in score(REFERENCES, SYSTEM, options=["--details", tmp_path / "1.txt"], ok=False)
+    assert (tmp_path / "1.txt").read_text().splitlines() == SYSTEM
+
+
+def test_python_gives_what_the_command_does(score):
+    results = pida_fairseq.score(REFERENCES, iter(SYSTEM), REFERENCES, terms=["warfarin", ("heart rate", "pulse")])
+    for result, summary in zip(results, score(REFERENCES, SYSTEM, REFERENCES), strict=True):
+        assert (result.bleu.score, result.chrf.p) == (summary["bleu"], summary["p_chrf"])
+        assert (result.sentences_changed, result.terms_share) == (summary["sentences_changed"], 1)
+    assert results[0].flagged[0].changes[0].kind == "unit"
+    assert pida_fairseq.score("Take 5 mg.", "Take 5 g.")[0].sentences_changed == 1
+
+
+@pytest.mark.parametrize("arguments", [([], []), (["a"],), (["a"], [["a"]]), (["a"], ["a", "b"])])
+def test_python_refuses_what_cannot_be_scored(arguments):
+    with pytest.raises(PidaError):
+        pida_fairseq.score(*arguments)

@@ -1,11 +1,14 @@
 import argparse
 import json
+from collections.abc import Iterator
 
 from pida_fairseq.errors import PidaError
 from pida_fairseq.evaluation import comet
+from pida_fairseq.evaluation.details import write_details
 from pida_fairseq.evaluation.display import format_scores
 from pida_fairseq.evaluation.manifest import tidy
 from pida_fairseq.evaluation.scores import score_systems
+from pida_fairseq.evaluation.terms import Glossary, read_terms
 from pida_fairseq.files import read_parallel
 
 
@@ -14,8 +17,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "systems", nargs="+", metavar="SYSTEM", help="translations, one a line; the first file is the baseline"
     )
     parser.add_argument("--reference", required=True, metavar="FILE", help="reference translations, one a line")
-    parser.add_argument("--source", metavar="FILE", help="source sentences, which COMET needs")
+    parser.add_argument("--source", metavar="FILE", help="source sentences, for COMET and --details")
+    parser.add_argument("--target-lang", metavar="CODE", help="the references' language (default: judged from them)")
+    add_harm_arguments(parser)
     add_report_arguments(parser)
+
+
+def add_harm_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--terms", metavar="FILE", help="terms that a translation should keep, one a line")
+    parser.add_argument("--details", metavar="FILE", help="write each flagged sentence with its reason, as TSV or CSV")
 
 
 def add_report_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,8 +44,22 @@ def run(args: argparse.Namespace) -> None:
     if not references:
         raise PidaError(f"{args.reference} is empty; give one reference translation a line")
     scores = score_systems(
-        references, systems, ter=args.ter, comet_model=args.comet_model if args.comet else None, sources=sources
+        references,
+        systems,
+        glossary=Glossary(read_terms(args.terms)) if args.terms else None,
+        target_lang=args.target_lang,
+        ter=args.ter,
+        comet_model=args.comet_model if args.comet else None,
+        sources=sources,
     )
+    if args.details:
+        header = ["system", "line", "reason", "reference", "translation", *(["source"] if sources else [])]
+        rows: Iterator[list[str | int]] = (
+            [name, flag.line, flag.reason, flag.reference, flag.translation, *sources[flag.line - 1 : flag.line]]
+            for name, system in zip(args.systems, scores, strict=True)
+            for flag in system.flagged
+        )
+        write_details(args.details, header, rows)
     summaries = [
         {"system": name, **system.summary(scores[0] if place else None)}
         for place, (name, system) in enumerate(zip(args.systems, scores, strict=True))

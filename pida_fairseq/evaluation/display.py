@@ -1,7 +1,7 @@
-"""Scores as text tables."""
+"""Scores as tables, for the terminal and for the page."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from tabulate import tabulate
 
@@ -10,7 +10,23 @@ from pida_fairseq.evaluation.significance import SIGNIFICANT
 
 Summary = Mapping[str, Any]
 
-_FIDELITY_HEADERS = ["numbers\nlost", "numbers\ninvented", "negations\nlost", "negations\ninvented"]
+NOT_COUNTED = "not counted"
+GAP_NOTE = (
+    "gap: what a translator loses against clean input; "
+    "closed: its gain over the first one, as a share of that one's gap"
+)
+NO_RULES_NOTE = (
+    f"{NOT_COUNTED}: there are rules for English only, and the references seem to be in another language; "
+    "if they are English, add --target-lang en"
+)
+
+
+class Table(NamedTuple):
+    headers: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+    def __str__(self) -> str:
+        return tabulate(self.rows, self.headers, disable_numparse=True)
 
 
 def format_scores(summaries: Sequence[Summary]) -> str:
@@ -18,28 +34,41 @@ def format_scores(summaries: Sequence[Summary]) -> str:
     metrics = list(summaries[0]["signatures"])
     headers = ["system", *(title for name in metrics for title in (f"{LABELS[name]}\n(95% interval)", "p"))]
     rows = [
-        [summary["system"], *(cell for name in metrics for cell in _score_and_p(summary, name)), *_fidelity(summary)]
+        [summary["system"], *(cell for name in metrics for cell in _score_and_p(summary, name))]
         for summary in summaries
     ]
-    return f"{_table(headers + _FIDELITY_HEADERS, rows)}\n\n{_footnotes(summaries[0], 'system')}"
+    notes = "\n".join(footnotes(summaries[0], "system"))
+    return f"{Table(headers, rows)}\n\n{harm_table(summaries, ['system'])}\n\n{notes}"
 
 
 def format_cascade(summaries: Sequence[Summary], wer: Mapping[str, float]) -> str:
-    """For each metric, a row a translator with the inputs across. Then numbers and negations."""
+    """For each metric, a row a translator with the inputs across. Then the changes that matter."""
     if not summaries:
-        return _table(["recogniser", "WER"], [[name, f"{rate:.2%}"] for name, rate in wer.items()])
-    fidelity = [[summary["translator"], summary["input"], *_fidelity(summary)] for summary in summaries]
-    return "\n\n".join(
-        [
-            *(_metric_table(summaries, wer, metric) for metric in summaries[0]["signatures"]),
-            _table(["translator", "input", *_FIDELITY_HEADERS], fidelity),
-            "gap: what a translator loses against clean input; closed: its gain over the first one, as a share of "
-            f"that one's gap\n{_footnotes(summaries[0], 'translator')}",
-        ]
-    )
+        return str(Table(["recogniser", "WER"], [[name, f"{rate:.2%}"] for name, rate in wer.items()]))
+    tables = [*metric_tables(summaries, wer), harm_table(summaries, ["translator", "input"])]
+    return "\n\n".join([*map(str, tables), "\n".join([GAP_NOTE, *footnotes(summaries[0], "translator")])])
 
 
-def _metric_table(summaries: Sequence[Summary], wer: Mapping[str, float], metric: str) -> str:
+def metric_tables(summaries: Sequence[Summary], wer: Mapping[str, float]) -> list[Table]:
+    return [_metric_table(summaries, wer, metric) for metric in summaries[0]["signatures"]]
+
+
+def harm_table(summaries: Sequence[Summary], names: Sequence[str]) -> Table:
+    """A row a summary, which its values for `names` identify."""
+    cells = [_harm_cells(summary) for summary in summaries]
+    rows = [[*(summary[name] for name in names), *row.values()] for summary, row in zip(summaries, cells, strict=True)]
+    return Table([*names, *cells[0]], rows)
+
+
+def footnotes(summary: Summary, row_kind: str) -> list[str]:
+    return [
+        *([NO_RULES_NOTE] if summary["sentences_changed"] is None else []),
+        f"* differs from the first {row_kind} (paired bootstrap, p < {SIGNIFICANT})",
+        *(f"{LABELS[name]}: {signature}" for name, signature in summary["signatures"].items()),
+    ]
+
+
+def _metric_table(summaries: Sequence[Summary], wer: Mapping[str, float], metric: str) -> Table:
     headers = [LABELS[metric], summaries[0]["input"]]
     for name, rate in wer.items():
         headers += [f"{name}\nWER {rate:.2%}", "gap", "closed"]
@@ -50,7 +79,7 @@ def _metric_table(summaries: Sequence[Summary], wer: Mapping[str, float], metric
         if summary["input"] in wer:
             closed = summary[f"{metric}_gap_closed"]
             row += [f"{summary[f'{metric}_gap']:.2f}", "" if closed is None else f"{closed:.0%}"]
-    return _table(headers, list(rows.values()))
+    return Table(headers, list(rows.values()))
 
 
 def _score_and_p(summary: Summary, metric: str) -> tuple[str, str]:
@@ -63,18 +92,20 @@ def _star(p: float | None) -> str:
     return "*" if p is not None and p < SIGNIFICANT else ""
 
 
-def _fidelity(summary: Summary) -> list[str]:
-    return [
-        cell
-        for kind in ("numbers", "negations")
-        for cell in (f"{summary[f'{kind}_lost']} of {summary[kind]}", str(summary[f"{kind}_invented"]))
-    ]
-
-
-def _table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    return tabulate(rows, headers, disable_numparse=True)
-
-
-def _footnotes(summary: Summary, row_kind: str) -> str:
-    signatures = [f"{LABELS[name]}: {signature}" for name, signature in summary["signatures"].items()]
-    return "\n".join([f"* differs from the first {row_kind} (paired bootstrap, p < {SIGNIFICANT})", *signatures])
+def _harm_cells(summary: Summary) -> dict[str, str]:
+    if summary["sentences_changed"] is None:
+        cells = dict.fromkeys(["sentences\nchanged", "numbers", "negations"], NOT_COUNTED)
+    else:
+        cells = {
+            "sentences\nchanged": str(summary["sentences_changed"]),
+            "quantities\nchanged": str(summary["quantities_changed"]),
+            "polarity\nchanged": str(summary["polarity_changed"]),
+        }
+        for kind in ("numbers", "negations"):
+            cells[f"{kind}\nlost"] = f"{summary[f'{kind}_lost']} of {summary[kind]}"
+            cells[f"{kind}\ninvented"] = str(summary[f"{kind}_invented"])
+    if summary["terms"]:
+        cells["terms\nkept"] = f"{summary['terms_kept']} of {summary['terms']} ({summary['terms_share']:.0%})"
+    elif summary["terms"] == 0:
+        cells["terms\nkept"] = "none in the references"
+    return cells

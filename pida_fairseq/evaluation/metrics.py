@@ -10,7 +10,7 @@ from pida_fairseq.errors import PidaError
 
 LABELS = {"bleu": "BLEU", "chrf": "chrF", "ter": "TER", "comet": "COMET"}
 MAX_TER_WORDS = 1000  # TER's search for shifts takes tens of seconds on one such sentence
-_CHUNK = 500  # sacreBLEU holds every n-gram of the references that it is given
+_CHUNK = 50  # sacreBLEU holds every n-gram of the references that it is given
 
 
 def _metric(name: str) -> Any:
@@ -19,16 +19,27 @@ def _metric(name: str) -> Any:
 
 def sentence_statistics(name: str, references: Sequence[str], hypotheses: Sequence[str]) -> np.ndarray:
     """The sufficient statistics of `bleu`, `chrf` or `ter`: a row a sentence."""
-    if len(references) != len(hypotheses):
-        raise PidaError(f"{len(references)} references but {len(hypotheses)} translations; they must match one to one")
-    if name == "ter":
-        _refuse_long_sentences(references, hypotheses)
+    return systems_statistics(name, references, [hypotheses])[0]
+
+
+def systems_statistics(name: str, references: Sequence[str], systems: Sequence[Sequence[str]]) -> list[np.ndarray]:
+    """`sentence_statistics` for each system. They share the work on the references."""
+    for hypotheses in systems:
+        if len(references) != len(hypotheses):
+            raise PidaError(
+                f"{len(references)} references but {len(hypotheses)} translations; they must match one to one"
+            )
+        if name == "ter":
+            _refuse_long_sentences(references, hypotheses)
     metric = _metric(name)
-    chunks = [slice(start, start + _CHUNK) for start in range(0, len(references), _CHUNK)]
-    # sacreBLEU has no public name for this step or for the next; its own significance tests call the same two.
-    return np.concatenate(
-        [metric._extract_corpus_statistics(hypotheses[chunk], [references[chunk]]) for chunk in chunks], dtype=float
-    )
+    statistics: list[list[np.ndarray]] = [[] for _ in systems]
+    for start in range(0, len(references), _CHUNK):
+        chunk = slice(start, start + _CHUNK)
+        # sacreBLEU has no public names for these steps or for the next; its own significance tests use the same.
+        metric._ref_cache = metric._cache_references([references[chunk]])
+        for rows, hypotheses in zip(statistics, systems, strict=True):
+            rows.append(np.array(metric._extract_corpus_statistics(hypotheses[chunk], None), dtype=float))
+    return [np.concatenate(rows) for rows in statistics]
 
 
 def score_totals(name: str, totals: np.ndarray) -> np.ndarray:

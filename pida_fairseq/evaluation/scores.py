@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 
 from pida_fairseq.evaluation import significance
+from pida_fairseq.evaluation.changes import Flag
 from pida_fairseq.evaluation.comet import comet_statistics
-from pida_fairseq.evaluation.fidelity import COUNTS, fidelity_statistics
-from pida_fairseq.evaluation.metrics import score_totals, sentence_statistics, signature
+from pida_fairseq.evaluation.harm import find_harm
+from pida_fairseq.evaluation.metrics import score_totals, signature, systems_statistics
+from pida_fairseq.evaluation.terms import Glossary
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,13 @@ class Scores:
     """One system under every metric."""
 
     measures: dict[str, Measure]
-    counts: dict[str, int]
+    counts: dict[str, int | None]  # None where nothing was counted
+    flagged: list[Flag]
+
+    @property
+    def terms_share(self) -> float | None:
+        terms, kept = self.counts["terms"], self.counts["terms_kept"]
+        return (kept or 0) / terms if terms else None
 
     def summary(self, baseline: "Scores | None") -> dict[str, Any]:
         """Plain values for JSON, with p-values against `baseline`."""
@@ -41,7 +49,7 @@ class Scores:
             values[f"{name}_interval"] = significance.interval(measure.resampled)
             values[f"p_{name}"] = measure.p_value(baseline.measures[name]) if baseline else None
         signatures = {name: measure.signature for name, measure in self.measures.items()}
-        return {**values, **self.counts, "signatures": signatures}
+        return {**values, **self.counts, "terms_share": self.terms_share, "signatures": signatures}
 
 
 def score_systems(
@@ -49,6 +57,8 @@ def score_systems(
     systems: Sequence[Sequence[str]],
     *,
     ids: Sequence[str] | None = None,
+    glossary: Glossary | None = None,
+    target_lang: str | None = None,
     ter: bool = False,
     comet_model: str | None = None,
     sources: Sequence[str] = (),
@@ -56,7 +66,7 @@ def score_systems(
     """BLEU and chrF, with TER and COMET on request. Rows that share an id are resampled together."""
     draws = significance.RESAMPLES, significance.SEED
     names = ["ter"] * ter + ["bleu", "chrf"]  # TER may refuse its input, so it goes first
-    statistics = {name: [sentence_statistics(name, references, system) for system in systems] for name in names}
+    statistics = {name: systems_statistics(name, references, systems) for name in names}
     signatures = {name: signature(name, *draws) for name in sorted(names)}
     if comet_model:
         statistics["comet"] = comet_statistics(comet_model, sources, references, systems)
@@ -68,9 +78,6 @@ def score_systems(
         return Measure(float(score_totals(name, rows.sum(axis=0))), resampled, rows, signatures[name])
 
     return [
-        Scores(
-            {name: measure(name, statistics[name][place]) for name in signatures},
-            dict(zip(COUNTS, fidelity_statistics(references, system).sum(axis=0).tolist(), strict=True)),
-        )
-        for place, system in enumerate(systems)
+        Scores({name: measure(name, statistics[name][place]) for name in signatures}, harm.counts, harm.flagged)
+        for place, harm in enumerate(find_harm(references, systems, glossary, target_lang))
     ]
