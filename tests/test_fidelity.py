@@ -226,8 +226,8 @@ def test_numbers_and_negations_lost_and_invented(reference, hypothesis, expected
     assert {name: count for name, count in zip(COUNTS[:6], row, strict=False) if count} == expected
 
 
-PIECES = """one twenty first second hundred million point five and a half 1,000 .5 0 - , no n't ٦ mg / per day
-    twice every ½ ² m2 less than not unsafe safe before after higher lower between to ( + ) quarter stop hourly""".split()
+PIECES = """one twenty first second hundred million point five and a half 1,000 .5 0 - , no n't ٦ mg / per day twice
+    every ½ ² m2 less than not unsafe safe before after higher lower between to ( + ) quarter stop hourly""".split()
 TEXTS = st.lists(st.sampled_from(PIECES) | st.text(max_size=4)).map(" ".join)
 
 

@@ -19,6 +19,7 @@ from pida_fairseq.evaluation.metrics import score_totals, sentence_statistics
 from pida_fairseq.evaluation.scores import score_systems
 
 WORDS = "the doctor gave her two tablets of aspirin and did not ask why, although 15 people saw it.".split()
+TEXT = st.text(max_size=30) | st.text("ab 😀", max_size=30)
 METRICS = {"bleu": sacrebleu.BLEU, "chrf": sacrebleu.CHRF, "ter": sacrebleu.TER}
 
 
@@ -65,12 +66,14 @@ def test_scores_intervals_p_values_and_signatures_equal_sacrebleu(score):
     assert ours[1]["p_bleu"] > 0.05 > ours[2]["p_bleu"]
 
 
-@given(st.lists(st.tuples(st.text(max_size=30), st.text(max_size=30)), min_size=1, max_size=4))
+@given(st.lists(st.tuples(TEXT, TEXT), min_size=1, max_size=4))
 def test_any_text_scores_as_in_sacrebleu(pairs):
     references, hypotheses = map(list, zip(*pairs, strict=True))
     for name, metric in METRICS.items():
-        totals = sentence_statistics(name, references, hypotheses).sum(axis=0)
-        assert score_totals(name, totals) == pytest.approx(metric().corpus_score(hypotheses, [references]).score)
+        rows = sentence_statistics(name, references, hypotheses)
+        assert rows.tolist() == metric()._extract_corpus_statistics(hypotheses, [references])
+        expected = metric().corpus_score(hypotheses, [references]).score
+        assert score_totals(name, rows.sum(axis=0)) == pytest.approx(expected)
 
 
 def test_identical_systems_are_not_significant(score):

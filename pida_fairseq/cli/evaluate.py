@@ -3,22 +3,26 @@ import json
 import logging
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from pathlib import Path
 
+from pida_fairseq.analysis.spans import SpanFinder
 from pida_fairseq.cli.score import add_report_arguments
 from pida_fairseq.errors import PidaError, require
-from pida_fairseq.evaluation import cascade, comet, prompt
-from pida_fairseq.evaluation.display import format_cascade
+from pida_fairseq.evaluation import cascade, comet, page, prompt
+from pida_fairseq.evaluation.display import ErrorRates, Summary, format_cascade
 from pida_fairseq.evaluation.fleurs import SPLITS, read_fleurs
 from pida_fairseq.evaluation.manifest import Utterance, read_manifest, read_transcripts, read_translations
 from pida_fairseq.evaluation.models import PretrainedFiles, Settings
 from pida_fairseq.evaluation.plot import plot_scores
 from pida_fairseq.evaluation.server_translator import is_server
+from pida_fairseq.evaluation.terms import Glossary, read_terms
 from pida_fairseq.evaluation.translator import DEFAULT_BEAM
 from pida_fairseq.evaluation.translator_kinds import Model, check_settings, find_translator
 from pida_fairseq.files import check_output, write_text
+from pida_fairseq.languages.registry import load_language
+from pida_fairseq.noise.word_lists import load_readings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,6 +54,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--prefix", default="", metavar="TEXT", help="put before each source of an encoder-decoder model, as T5 needs")
     add("--fairseq-data", type=Path, metavar="FOLDER", help="the dictionaries, if they have moved since training")
     add("--subwords", type=Path, metavar="FILE", help="a fairseq model's SentencePiece model or subword-nmt codes")
+    add("--readings", metavar="FILE", help="further abbreviations with their spoken forms, for the spoken WER")
+    add("--html", nargs="?", const=True, metavar="FILE", help="also write one page (default: FOLDER/results.html)")
     add_report_arguments(parser)
 
 
@@ -74,22 +80,66 @@ def run(args: argparse.Namespace) -> None:
         require("pida_fairseq.tasks", "fairseq")  # our checkpoints need them, even with autoload off
     if args.comet:
         comet.check_command()
-    tables = cascade.table_paths([*recognisers, *given], [*translators], args.output)
-    for path in (*tables, *(args.output / name for name in ("results.json", "results.png", cascade.CACHE))):
-        check_output(path)
+    if args.html:
+        require("jinja2", "report")
+    glossary = Glossary(read_terms(args.terms)) if args.terms else None
+    finder = SpanFinder(load_language(), load_readings(args.readings))
+    _check_outputs(args, cascade.table_paths([*recognisers, *given], [*translators], args.output))
 
     args.output.mkdir(parents=True, exist_ok=True)
     transcripts = cascade.recognise_all(utterances, recognisers, settings, args.output) | given
-    wer = {name: cascade.word_error_rate(utterances, lines, name) for name, lines in transcripts.items()}
+    rates = {name: cascade.error_rates(utterances, lines, name, finder) for name, lines in transcripts.items()}
     outputs = cascade.translate_all(utterances, transcripts, translators, settings, args.output)
     cascade.write_tables(utterances, transcripts, outputs, args.output)
-    scores = cascade.compare(utterances, outputs, args.ter, args.comet_model if args.comet else None) if outputs else []
+    scores = cascade.score_all(
+        utterances,
+        outputs,
+        glossary=glossary,
+        target_lang=args.target_lang,
+        ter=args.ter,
+        comet_model=args.comet_model if args.comet else None,
+    )
+    flagged = cascade.flagged_sentences(utterances, transcripts, scores)
+    _report(args, len(utterances), rates, cascade.compare(scores), flagged)
 
-    results = json.dumps({"recordings": len(utterances), "wer": wer, "scores": scores}, indent=2, ensure_ascii=False)
-    write_text(args.output / "results.json", results + "\n")
-    if scores:
-        plot_scores(scores, wer, args.output / "results.png")
-    print(results if args.json else format_cascade(scores, wer))
+
+def _page_path(args: argparse.Namespace) -> Path | None:
+    return args.output / "results.html" if args.html is True else Path(args.html) if args.html else None
+
+
+def _check_outputs(args: argparse.Namespace, tables: Sequence[Path]) -> None:
+    own = [*tables, *(args.output / name for name in ("results.json", "results.png", cascade.CACHE))]
+    named = [Path(path) for path in (_page_path(args), args.details) if path]
+    places = [os.path.realpath(path) for path in (*own, *named)]
+    for path in (*own, *named):
+        check_output(path)
+    for path in named:
+        if places.count(os.path.realpath(path)) > 1:
+            raise PidaError(f"{path} is already one of the results; name another file")
+        if not path.parent.is_dir() and path.parent.resolve() != args.output.resolve():
+            raise PidaError(f"cannot write {path}: there is no folder {path.parent}; make it first")
+
+
+def _report(
+    args: argparse.Namespace,
+    recordings: int,
+    rates: Mapping[str, ErrorRates],
+    summaries: Sequence[Summary],
+    flagged: Mapping[cascade.Cell, Sequence[page.FlaggedSentence]],
+) -> None:
+    wer = {name: rate.wer for name, rate in rates.items()}
+    spoken_wer = {name: rate.spoken_wer for name, rate in rates.items()}
+    results = {"recordings": recordings, "wer": wer, "spoken_wer": spoken_wer, "scores": summaries}
+    as_json = json.dumps(results, indent=2, ensure_ascii=False)
+    write_text(args.output / "results.json", as_json + "\n")
+    plot = args.output / "results.png"
+    if summaries:
+        plot_scores(summaries, wer, plot)
+    if args.details:
+        cascade.write_flagged(args.details, flagged)
+    if path := _page_path(args):
+        write_text(path, page.render(summaries, rates, flagged, plot.read_bytes() if summaries else None))
+    print(as_json if args.json else format_cascade(summaries, rates))
 
 
 def _find_translators(

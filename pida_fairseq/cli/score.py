@@ -19,16 +19,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--reference", required=True, metavar="FILE", help="reference translations, one a line")
     parser.add_argument("--source", metavar="FILE", help="source sentences, for COMET and --details")
     parser.add_argument("--target-lang", metavar="CODE", help="the references' language (default: judged from them)")
-    add_harm_arguments(parser)
     add_report_arguments(parser)
 
 
-def add_harm_arguments(parser: argparse.ArgumentParser) -> None:
+def add_report_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--terms", metavar="FILE", help="terms that a translation should keep, one a line")
     parser.add_argument("--details", metavar="FILE", help="write each flagged sentence with its reason, as TSV or CSV")
-
-
-def add_report_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--ter", action="store_true", help="also report TER")
     parser.add_argument("--comet", action="store_true", help="also report COMET, through the comet-score command")
     parser.add_argument("--comet-model", default=comet.DEFAULT_MODEL, metavar="NAME", help="default: %(default)s")
@@ -38,6 +34,8 @@ def add_report_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if args.comet and not args.source:
         raise PidaError("COMET needs the source sentences: add --source FILE")
+    if args.comet:
+        comet.check_command()
     files = read_parallel(args.reference, *args.systems, *([args.source] if args.source else []))
     references, *systems = ([tidy(line) for line in lines] for lines in files)
     sources = systems.pop() if args.source else []

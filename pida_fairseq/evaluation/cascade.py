@@ -1,24 +1,30 @@
 """Audio to transcripts to translations to scores, for several recognisers and translators."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from pida_fairseq.analysis.align import align
+from pida_fairseq.analysis.findings import analyze_pairs
 from pida_fairseq.analysis.pairs import Pair
-from pida_fairseq.analysis.summary import Summary
+from pida_fairseq.analysis.spans import SpanFinder
 from pida_fairseq.errors import PidaError
+from pida_fairseq.evaluation.details import write_details
+from pida_fairseq.evaluation.display import ErrorRates
 from pida_fairseq.evaluation.manifest import Utterance, write_table
 from pida_fairseq.evaluation.models import PretrainedFiles, Settings
+from pida_fairseq.evaluation.page import FlaggedSentence
 from pida_fairseq.evaluation.recogniser import transcribe
 from pida_fairseq.evaluation.scores import Scores, score_systems
+from pida_fairseq.evaluation.terms import Glossary
 from pida_fairseq.evaluation.translator import translate
 from pida_fairseq.evaluation.translator_kinds import Model, open_translator
+from pida_fairseq.files import FilePath
 
 CLEAN = "clean"
 CACHE = "cache.sqlite"
 
 Texts = dict[str, list[str]]  # for each recogniser, or for the clean text, a line an utterance
+Cell = tuple[str, str]  # a translator, and the input that it was given
 
 
 def recognise_all(
@@ -78,27 +84,72 @@ def _ids(utterances: Sequence[Utterance]) -> list[str]:
     return [utterance.id or f"row-{number}" for number, utterance in enumerate(utterances, 1)]
 
 
-def word_error_rate(utterances: Sequence[Utterance], hypotheses: Sequence[str], recogniser: str) -> float:
-    return Summary.of(
-        align(Pair(utterance.reference, hypothesis, origin=f"{recogniser}, row {number}"))
+def error_rates(
+    utterances: Sequence[Utterance], hypotheses: Sequence[str], recogniser: str, finder: SpanFinder
+) -> ErrorRates:
+    pairs = (
+        Pair(utterance.reference, hypothesis, origin=f"{recogniser}, row {number}")
         for number, (utterance, hypothesis) in enumerate(zip(utterances, hypotheses, strict=True), 1)
-    ).wer
+    )
+    analysis = analyze_pairs(pairs, finder, "the test set")
+    return ErrorRates(analysis.wer, analysis.spoken_wer)
 
 
-def compare(
-    utterances: Sequence[Utterance], outputs: dict[str, Texts], ter: bool, comet_model: str | None
-) -> list[dict[str, Any]]:
-    """One summary for each translator and input. The first translator is the baseline."""
+def score_all(
+    utterances: Sequence[Utterance],
+    outputs: dict[str, Texts],
+    *,
+    glossary: Glossary | None = None,
+    target_lang: str | None = None,
+    ter: bool = False,
+    comet_model: str | None = None,
+) -> dict[Cell, Scores]:
     cells = [(translator, source) for translator, lines in outputs.items() for source in lines]
+    if not cells:
+        return {}
     scored = score_systems(
         [utterance.translation for utterance in utterances],
         [outputs[translator][source] for translator, source in cells],
         ids=_ids(utterances),
+        glossary=glossary,
+        target_lang=target_lang,
         ter=ter,
         comet_model=comet_model,
         sources=[utterance.reference for utterance in utterances],
     )
-    scores = dict(zip(cells, scored, strict=True))
+    return dict(zip(cells, scored, strict=True))
+
+
+def flagged_sentences(
+    utterances: Sequence[Utterance], transcripts: Texts, scores: Mapping[Cell, Scores]
+) -> dict[Cell, list[FlaggedSentence]]:
+    """Each flag with what was said and what was heard."""
+    return {
+        (translator, source): [
+            FlaggedSentence(
+                utterances[flag.line - 1].reference,
+                None if source == CLEAN else transcripts[source][flag.line - 1],
+                flag,
+            )
+            for flag in system.flagged
+        ]
+        for (translator, source), system in scores.items()
+    }
+
+
+def write_flagged(path: FilePath, flagged: Mapping[Cell, Sequence[FlaggedSentence]]) -> None:
+    header = ["translator", "input", "row", "reason", "source", "transcript", "translation", "reference"]
+    rows: Iterator[list[str | int]] = (
+        [*cell, flag.line, flag.reason, source, transcript or "", flag.translation, flag.reference]
+        for cell, sentences in flagged.items()
+        for source, transcript, flag in sentences
+    )
+    write_details(path, header, rows)
+
+
+def compare(scores: Mapping[Cell, Scores]) -> list[dict[str, Any]]:
+    """One summary for each translator and input. The first translator is the baseline."""
+    cells = list(scores)
     summaries = []
     for translator, source in cells:
         first = cells[0][0]

@@ -7,10 +7,11 @@ import numpy as np
 import sacrebleu
 
 from pida_fairseq.errors import PidaError
+from pida_fairseq.evaluation.character_ngrams import chrf_statistics
 
 LABELS = {"bleu": "BLEU", "chrf": "chrF", "ter": "TER", "comet": "COMET"}
 MAX_TER_WORDS = 1000  # TER's search for shifts takes tens of seconds on one such sentence
-_CHUNK = 50  # sacreBLEU holds every n-gram of the references that it is given
+_CHUNK = 50  # sentences whose n-grams are held at one time
 
 
 def _metric(name: str) -> Any:
@@ -31,15 +32,18 @@ def systems_statistics(name: str, references: Sequence[str], systems: Sequence[S
             )
         if name == "ter":
             _refuse_long_sentences(references, hypotheses)
+    chunks = [slice(start, start + _CHUNK) for start in range(0, len(references), _CHUNK)]
+    by_chunk = [_chunk_statistics(name, references[chunk], [system[chunk] for system in systems]) for chunk in chunks]
+    return [np.concatenate(rows, dtype=float) for rows in zip(*by_chunk, strict=True)]
+
+
+def _chunk_statistics(name: str, references: Sequence[str], systems: Sequence[Sequence[str]]) -> list[np.ndarray]:
+    if name == "chrf":
+        return chrf_statistics(references, systems)
     metric = _metric(name)
-    statistics: list[list[np.ndarray]] = [[] for _ in systems]
-    for start in range(0, len(references), _CHUNK):
-        chunk = slice(start, start + _CHUNK)
-        # sacreBLEU has no public names for these steps or for the next; its own significance tests use the same.
-        metric._ref_cache = metric._cache_references([references[chunk]])
-        for rows, hypotheses in zip(statistics, systems, strict=True):
-            rows.append(np.array(metric._extract_corpus_statistics(hypotheses[chunk], None), dtype=float))
-    return [np.concatenate(rows) for rows in statistics]
+    # sacreBLEU has no public names for these steps or for the next; its own significance tests use the same.
+    metric._ref_cache = metric._cache_references([references])
+    return [np.array(metric._extract_corpus_statistics(hypotheses, None)) for hypotheses in systems]
 
 
 def score_totals(name: str, totals: np.ndarray) -> np.ndarray:
