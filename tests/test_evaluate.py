@@ -19,7 +19,7 @@ from evaluating import column, evaluate, text_test_set, write_tsv  # noqa: F401
 from tiny_models import PAIRS, save_mbart, save_wav2vec2, speak
 
 from pida_fairseq.evaluation import audio
-from pida_fairseq.evaluation.cascade import compare
+from pida_fairseq.evaluation.cascade import compare, score_all
 from pida_fairseq.evaluation.manifest import Utterance, read_manifest, read_transcripts
 
 # ruff: noqa: F811
@@ -226,7 +226,7 @@ def test_gap_closed_is_the_gain_over_the_baselines_gap():
         return [" ".join(["x"] * wrong + utterance.translation.split()[wrong:]) for utterance in utterances]
 
     outputs = {"first": {"clean": system(1), "asr": system(5)}, "second": {"clean": system(1), "asr": system(2)}}
-    first_clean, first, second_clean, second = compare(utterances, outputs, ter=True, comet_model=None)
+    first_clean, first, second_clean, second = compare(score_all(utterances, outputs, ter=True))
     assert (first["ter_gap"], second["ter_gap"], second["ter_gap_closed"]) == pytest.approx((40, 10, 0.75))
     gap = first_clean["bleu"] - first["bleu"]
     assert second["bleu_gap_closed"] == pytest.approx((second["bleu"] - first["bleu"]) / gap)

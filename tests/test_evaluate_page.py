@@ -33,7 +33,7 @@ class Page(HTMLParser):
 @pytest.fixture
 def arguments(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    write_tsv(tmp_path / "test.tsv", ["reference", "translation", "hypothesis"], [row[:3] for row in ROWS])
+    write_tsv(tmp_path / "test.tsv", "reference translation hypothesis", [row[:3] for row in ROWS])
     for name, column in (("clean.en", 1), ("heard.en", 3)):
         (tmp_path / name).write_text("".join(f"{row[column]}\n" for row in ROWS))
     (tmp_path / "terms.txt").write_text("warfarin\n")
@@ -44,12 +44,12 @@ def test_flagged_sentences_stand_beside_their_sources_as_text(pida, arguments, t
     options = ["-o", "out", "--terms", "terms.txt", "--details", "out/flagged.tsv", "--html"]
     table = pida("evaluate", *arguments, *options).stdout
     results = json.loads((tmp_path / "out" / "results.json").read_bytes())
-    assert results["spoken_wer"]["asr"] == pytest.approx(1 / 13)
+    assert results["spoken_wer"]["asr"] == pytest.approx(1 / 15)  # one of the words as they were spoken
     assert results["wer"]["asr"] > 0.3
     assert [(summary["sentences_changed"], summary["terms_share"]) for summary in results["scores"]] == [(0, 1), (1, 0)]
 
     page = Page(tmp_path / "out" / "results.html")
-    assert "spoken 7.69%" in table and "spoken 7.69%" in page.text
+    assert "spoken 6.67%" in table and "spoken 6.67%" in page.text
     assert "img" in page.tags and "script" not in page.tags
     assert MARKUP in page.text and "opposite: negative → positive" in page.text
     assert {"âm", "dương", "positive", "negative", "warfarin"} <= set(page.marked)
@@ -62,7 +62,7 @@ def test_flagged_sentences_stand_beside_their_sources_as_text(pida, arguments, t
 
 def test_a_page_with_no_translator_has_the_error_rates(pida, arguments, tmp_path):
     pida("evaluate", *arguments[:3], "-o", "out", "--html", "page.html")
-    assert "7.69%" in Page(tmp_path / "page.html").text
+    assert "6.67%" in Page(tmp_path / "page.html").text
 
 
 @pytest.mark.parametrize(

@@ -26,11 +26,14 @@ It affects 5%. | It affects 5. | unit
 A child aged 6 months. | A child aged 6 years. | unit
 Come back in a week. | Come back in a month. | unit
 It lasts several days. | It lasts several weeks. | unit
+The dose is in mg. | The dose is in micrograms. | unit
+It was 5 (cm). | It was 5 (mm). | unit
 On the 3rd day. | In the 3rd week. | unit
 Store at -20 °C. | Store at 20 °C. | sign: -20 °c → 20 °c
 r = 0.4 | r = − 0.4 | sign
 The score was minus two. | The score was two. | sign
 It ranged from -5 to -3. | It ranged from -5 to 3. | sign
+It was 66 ± 8. | It was 66 - 8. | sign
 Take 15 mg. | Take 50 mg. | value: 15 mg → 50 mg
 Take 2.5 mg. | Take 2-5 mg. | value
 Take half a tablet. | Take a tablet. | value
@@ -115,6 +118,7 @@ Wait 30 minutes. | Wait half an hour.
 Wait 90 min. | Wait an hour and a half.
 Wait 1/2 hour. | Wait 30 min.
 Mind one's diet. | Mind your diet.
+It was 5 (cm). | It was 5 cm.
 Wait 7 days. | Wait a week.
 Wait 1 second. | Wait one second.
 Store at −20 °C. | Store at minus twenty degrees centigrade.

@@ -6,9 +6,9 @@ from pida_fairseq.errors import PidaError
 from pida_fairseq.evaluation import comet
 from pida_fairseq.evaluation.details import write_details
 from pida_fairseq.evaluation.display import format_scores
-from pida_fairseq.evaluation.manifest import tidy
 from pida_fairseq.evaluation.scores import score_systems
 from pida_fairseq.evaluation.terms import Glossary, read_terms
+from pida_fairseq.evaluation.tidying import tidy
 from pida_fairseq.files import read_parallel
 
 

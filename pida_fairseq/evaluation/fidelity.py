@@ -49,7 +49,7 @@ class _Reading:
         self.polarity = read_polarity(self.sentence)
 
     def numbers_not_in(self, other: "_Reading") -> int:
-        """ "First", or the "one" of "no one", may stand for a 1 on the other side, but is itself never lost."""
+        """A "first", or the "one" of "no one", may stand for a 1 on the other side, but is itself never lost."""
         if self.firm_numbers == other.firm_numbers:
             return 0
         return (self.firm_numbers - other.firm_numbers - (other.numbers - other.firm_numbers)).total()

@@ -1,7 +1,6 @@
 """The test set, and transcripts and translations of it that the user already has."""
 
 import re
-import unicodedata
 from collections import defaultdict, deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from pathlib import Path
 from pida_fairseq.analysis.columns import read_columns
 from pida_fairseq.analysis.words import normalised_words
 from pida_fairseq.errors import PidaError
+from pida_fairseq.evaluation.tidying import tidy
 from pida_fairseq.files import FilePath, read_lines, write_text
 from pida_fairseq.languages.registry import load_language
 
@@ -20,11 +20,6 @@ class Utterance:
     reference: str
     translation: str
     audio: Path | None = None
-
-
-def tidy(text: str) -> str:
-    """Composed letters and single spaces, so that a model sees the same text however it was typed."""
-    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def _id(field: str) -> str:

@@ -50,7 +50,7 @@ def render(
         tables=display.cascade_tables(summaries, rates),
         notes=display.cascade_notes(summaries),
         counted=bool(summaries) and summaries[0]["sentences_changed"] is not None,
-        flagged=flagged,
+        flagged=dict(sorted(flagged.items(), key=lambda section: section[0][1] not in rates)),  # clean input last
         most=MOST_SENTENCES,
         plot=base64.b64encode(plot).decode() if plot else None,
         version=VERSION,
@@ -68,7 +68,7 @@ def _mark_phrases(text: str, phrases: Iterable[str]) -> list[_Stretch]:
     wanted = sorted({phrase for phrase in phrases if phrase}, key=len, reverse=True)[:50]
     if not wanted:
         return [_Stretch(text, False)]
-    pattern = re.compile(rf"(?<![\w.])({'|'.join(map(re.escape, wanted))})(?!\w|\.\d)", re.IGNORECASE)
+    pattern = re.compile(rf"(?<![\w.])((?:{'|'.join(map(re.escape, wanted))})s?)(?!\w|\.\d)", re.IGNORECASE)
     return [_Stretch(part, bool(place % 2)) for place, part in enumerate(pattern.split(text))]
 
 

@@ -12,8 +12,8 @@ from pida_fairseq.errors import PidaError, require
 from pida_fairseq.evaluation import audio
 from pida_fairseq.evaluation.cache import file_digest, run_cached
 from pida_fairseq.evaluation.language_tags import names_language
-from pida_fairseq.evaluation.manifest import tidy
 from pida_fairseq.evaluation.models import PretrainedFiles, Settings, loading
+from pida_fairseq.evaluation.tidying import tidy
 
 _LANGUAGE = "vi"
 _ENGLISH_WHISPER_TOKENS = 51864  # English-only models list the language tokens too, so only their size tells

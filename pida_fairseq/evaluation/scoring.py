@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from pida_fairseq.errors import PidaError
 from pida_fairseq.evaluation.changes import Flag
-from pida_fairseq.evaluation.manifest import tidy
 from pida_fairseq.evaluation.scores import Scores, score_systems
 from pida_fairseq.evaluation.significance import interval
 from pida_fairseq.evaluation.terms import Glossary, Term, read_terms
+from pida_fairseq.evaluation.tidying import tidy
 from pida_fairseq.files import FilePath
 
 Sentences = str | Iterable[str]

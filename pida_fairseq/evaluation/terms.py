@@ -39,30 +39,31 @@ class Glossary:
     """Finds terms as whole words, whatever their case, their hyphens or a plural ending."""
 
     def __init__(self, terms: Iterable[Term]) -> None:
-        self._names: dict[tuple[str, ...], str] = {}
-        for term in terms:
-            wordings = {tuple(_words(wording)): wording for wording in ([term] if isinstance(term, str) else term)}
-            wordings.pop((), None)
-            known = [self._names[words] for words in wordings if words in self._names]
-            for words in wordings:
-                if len(words) > MAX_TERM_WORDS:
-                    raise PidaError(f"a term that starts '{words[0]}' is over {MAX_TERM_WORDS} words; give one a line")
-                self._names.setdefault(words, known[0] if known else next(iter(wordings.values())).strip())
+        listed = [wordings for wordings in map(_wordings, terms) if wordings]
+        self._names = {_words(wording): wordings[0] for wordings in listed for wording in wordings[1:]}
+        self._names |= {_words(wordings[0]): wordings[0] for wordings in listed}  # a term's own line comes first
+        for words in self._names:
+            if len(words) > MAX_TERM_WORDS:
+                raise PidaError(f"a term that starts '{words[0]}' is over {MAX_TERM_WORDS} words; give one a line")
         self._longest = {words[0]: len(words) for words in sorted(self._names, key=len)}
 
     def find(self, text: str) -> set[str]:
         """The terms that occur, each under its first wording."""
         words = _words(text)
         runs = (
-            tuple(words[start : start + length])
+            words[start : start + length]
             for start, word in enumerate(words)
             for length in range(1, self._longest.get(word, 0) + 1)
         )
         return {self._names[run] for run in runs if run in self._names}
 
 
-def _words(text: str) -> list[str]:
-    return [_singular(word) for word in _WORD.findall(fold(unescape(text)))]
+def _wordings(term: Term) -> list[str]:
+    return [wording.strip() for wording in ([term] if isinstance(term, str) else term) if _words(wording)]
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(_singular(word) for word in _WORD.findall(fold(unescape(text))))
 
 
 def _singular(word: str) -> str:

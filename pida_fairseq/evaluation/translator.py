@@ -7,7 +7,7 @@ from typing import Protocol
 
 from pida_fairseq.errors import PidaError
 from pida_fairseq.evaluation.cache import run_cached
-from pida_fairseq.evaluation.manifest import tidy
+from pida_fairseq.evaluation.tidying import tidy
 
 DEFAULT_BEAM = 5
 _MAX_SHARE_UNANSWERED = 0.05  # a model may loop on an odd transcript; more than this is a fault of the set-up

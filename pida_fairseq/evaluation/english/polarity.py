@@ -58,8 +58,8 @@ def read_polarity(sentence: Sentence) -> tuple[list[Pole], list[Negation]]:
                 negations.append(Negation(word, place, firm=True))
         elif word in _NEGATIVE or negated_word(word):
             negations.append(Negation(word, place, word in _REFUSALS, negated_word(word)))
-        if word in ("+", "-"):
-            word = _sign_in_words(sentence, place)
+        if word == "+":
+            word = _plus_in_words(sentence, place)
         if (sides := sides_of(word)) and _takes_a_side(sentence, place):
             for side in sides:
                 limit = side.scale == AMOUNT and _is_limit(sentence, place)
@@ -79,9 +79,9 @@ def _abbreviates_number(sentence: Sentence, place: int) -> bool:
     return sentence[place].word == "no" and sentence[place + 1].word == "." and sentence[place + 2].value is not None
 
 
-def _sign_in_words(sentence: Sentence, place: int) -> str:
-    """ "HIV+" is positive, and "60+" is more."""
-    if sentence[place].word == "-" or not sentence.touches(place) or sentence[place + 1].value is not None:
+def _plus_in_words(sentence: Sentence, place: int) -> str:
+    """The plus of "HIV+" means positive, and that of "60+" more."""
+    if not sentence.touches(place) or sentence[place + 1].value is not None:
         return ""
     if sentence.touches(place + 1) and sentence[place + 1].word.isalpha():  # "A+B"
         return ""

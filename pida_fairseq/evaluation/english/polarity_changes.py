@@ -74,7 +74,7 @@ def _opposites(ours: _Unmatched, theirs: _Unmatched) -> list[Change]:
 
 
 def _is_converse(reference: Sentence, was: int, translation: Sentence, now: int) -> bool:
-    """ "A is higher than B" is "B is lower than A", and "A before B" is "B after A"."""
+    """Whether the things compared traded places too: "A is higher than B" is "B is lower than A"."""
     (our_subject, our_object), (their_subject, their_object) = _compared(reference, was), _compared(translation, now)
     return bool((our_object - their_object) & their_subject) and bool((their_object - our_object) & our_subject)
 
@@ -91,7 +91,7 @@ def _compared(sentence: Sentence, place: int) -> tuple[set[str], set[str]]:
 
 
 def _prefixed(ours: _Unmatched, theirs: _Unmatched) -> list[Change]:
-    """ "Safe" for "unsafe", or the other way, with no "not" to make up for it."""
+    """Find "safe" for "unsafe", or the other way, with no "not" to make up for it."""
     pair_off(ours.negations, theirs.negations, lambda negation: [negation.word])
     changes = []
     for own, other in ((ours, theirs), (theirs, ours)):
@@ -147,7 +147,7 @@ def _clauses(sentence: Sentence, negations: list[Negation]) -> set[tuple[tuple[s
 
 
 def _swapped_poles(reference: Sentence, expected: list[Pole], translation: Sentence, found: list[Pole]) -> list[Change]:
-    """ "Raise A and lower B" for "lower A and raise B"."""
+    """Find "raise A and lower B" for "lower A and raise B"."""
     sides = {pole.side for pole in expected}
     changes = []
     for scale in sorted(scale for scale, count in Counter(side.scale for side in sides).items() if count > 1):

@@ -1,70 +1,39 @@
 """The quantities of a sentence: each number with its sign and unit, and each "how often"."""
 
-from dataclasses import dataclass, field
 from decimal import Decimal
-from itertools import pairwise
-from typing import NamedTuple
 
 from pida_fairseq.evaluation.english.numbers import ORDINALS
+from pida_fairseq.evaluation.english.quantity import LONE_UNIT, MONTH, NO_UNIT, PARTS, PERIOD, Quantity
+from pida_fairseq.evaluation.english.quantity_context import read_together
 from pida_fairseq.evaluation.english.tokens import BREAKS, FUNCTION_WORDS, Sentence
-from pida_fairseq.evaluation.english.units import COUNTED, PLAIN, TIME, UNITS, Unit
-
-PERIOD = "period"  # the dimension of "daily" and of "every 8 hours"
-MONTH = "month"
+from pida_fairseq.evaluation.english.units import COUNTED, TIME, UNITS, Unit
 
 _ONE = Decimal(1)
-_NO_UNIT = Unit(PLAIN, _ONE)
 _MONTHS = "january february march april may june july august september october november december".split()
 _MONTH_NUMBERS = {name: place for place, month in enumerate(_MONTHS, 1) for name in (month, month[:3])} | {"sept": 9}
 _ROMAN = {name: place for place, name in enumerate("i ii iii iv v vi vii viii ix x xi xii".split(), 1)}
 _GRADED = frozenset("type types grade grades stage stages class phase level degree group factor category".split())
-_PARTS = {"thirds": 3, "quarter": 4, "quarters": 4, "fourths": 4, "fifths": 5, "sixths": 6, "eighths": 8, "tenths": 10}
 _MULTIPLES = {"once": 1, "double": 2, "doubled": 2, "twofold": 2, "triple": 3, "tripled": 3, "threefold": 3}
 _MULTIPLES |= {"fourfold": 4, "fivefold": 5, "tenfold": 10}
 _COUNTS = {"single": 1, "both": 2, "couple": 2, "pair": 2}
-_LARGE = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
 _VAGUE = frozenset("few several many some".split())
 _TIMES_OF_DAY = frozenset("morning afternoon evening night".split())
 _FILLERS = frozenset("- consecutive successive straight more full whole further additional extra divided".split())
 _POWERS = {"square": 2, "sq": 2, "squared": 2, "cubic": 3, "cubed": 3}
-_LINKS = frozenset("- ~ to upto and or , ± x × by per vs versus through".split())
 _BEFORE_A_SIGN = frozenset("= < > ≤ ≥ ( [ is was were of to from at".split())
-_AGE = frozenset("age aged ages old older olds younger".split())
-_STARTERS = frozenset(["a", "an", "per", "half", *_VAGUE, *_MONTH_NUMBERS, *_ROMAN, *_PARTS, *_MULTIPLES, *_COUNTS])
-
-
-class Amount(NamedTuple):
-    size: Decimal  # in the base unit
-    dimension: str
-
-
-@dataclass(slots=True, eq=False)
-class Quantity:
-    """Tokens `start` to `end` of a sentence.
-
-    A quantity that is not `firm`, such as the "one" of "no one" or "a week", may be a mere turn of phrase. It can
-    stand for a firm one, but is never lost or invented: it has changed only if another of its `family` took its place.
-    """
-
-    value: Decimal
-    unit: Unit
-    start: int
-    end: int
-    firm: bool = True
-    family: str = ""
-    other_units: list[Unit] = field(default_factory=list)  # that it may be meant in: the 5 of "5 to 10 mg"
-    shares_unit: bool = False  # the first of them is a neighbour's
-    with_next: Amount | None = None  # what it may mean together with the next quantity: the 1 of "1/2"
-
-    def amount(self, unit: Unit | None = None) -> Amount:
-        unit = unit or self.unit
-        return Amount(self.value if unit.scale == 1 else self.value * unit.scale, unit.dimension)
+_LONE_UNITS = frozenset(
+    word
+    for word, unit in UNITS.items()
+    if (unit.dimension in ("mass", "volume", "length", "substance", "mercury") and len(word) > 1)
+    or word in ("seconds", "minutes", "hours", "days", "weeks", "months", "years")
+)
+_STARTERS = frozenset(["a", "an", "per", "half", *_VAGUE, *_MONTH_NUMBERS, *_ROMAN, *PARTS, *_MULTIPLES, *_COUNTS])
 
 
 def read_quantities(sentence: Sentence) -> list[Quantity]:
     quantities: list[Quantity] = []
     for place, token in enumerate(sentence.tokens):
-        if token.value is not None or token.word in _STARTERS:
+        if token.value is not None or token.word in _STARTERS or token.word in _LONE_UNITS:
             last = quantities[-1] if quantities else None
             if last and place < last.end:
                 continue
@@ -72,12 +41,7 @@ def read_quantities(sentence: Sentence) -> list[Quantity]:
                 quantities.append(_number(sentence, place, token.value, last))
             elif quantity := _implied(sentence, place, last.end if last else None):
                 quantities.append(quantity)
-    if quantities:
-        _share_units(sentence, quantities)
-        _allow_ages(sentence, quantities)
-        _excuse_repeated_periods(quantities)
-        for first, second in pairwise(quantities):
-            first.with_next = _joined(sentence, first, second)
+    read_together(sentence, quantities)
     return quantities
 
 
@@ -85,24 +49,24 @@ def _number(sentence: Sentence, place: int, value: Decimal, last: Quantity | Non
     last_end = last.end if last else None
     word, before = sentence[place].word, sentence[place - 1].word
     suffixed = sentence[place + 1].word in ("st", "nd", "rd", "th")
-    quantity = Quantity(value, _NO_UNIT, place, place + 1 + suffixed)
+    quantity = Quantity(value, NO_UNIT, place, place + 1 + suffixed)
     if place != last_end and _has_minus(sentence, place, last):
         quantity.value, quantity.start = value.copy_negate(), place - 1
     if suffixed or word in ORDINALS:
         quantity.firm, quantity.family = word not in ("first", "second"), "ordinal"
         _take_unit(sentence, quantity, only=TIME)
-        quantity.other_units.append(_NO_UNIT)
+        quantity.other_units.append(NO_UNIT)
     elif not _take_unit(sentence, quantity):
         quantity.firm = word != "one" or quantity.value < 0
         if before in ("day", "week", "month") and place != last_end:  # "on day 3"
             quantity.unit, quantity.start = UNITS[before], place - 1
-            quantity.other_units.append(_NO_UNIT)
+            quantity.other_units.append(NO_UNIT)
     if before == "point" and value < 10:  # "point five milligrams", or "at that point five men left"
         quantity.other_units.append(Unit(quantity.unit.dimension, quantity.unit.scale / 10))
     if quantity.unit.dimension == "times" and value == 1:  # "once daily" is "daily"
         quantity.firm = False
     if quantity.unit.dimension == TIME:
-        is_fraction = last is not None and last.unit is _NO_UNIT and sentence.written(last.end, place) == "/"
+        is_fraction = last is not None and last.unit is NO_UNIT and sentence.written(last.end, place) == "/"
         if (before in ("per", "q") and not is_fraction) or sentence[quantity.end].word in (
             "interval",
             "intervals",
@@ -111,7 +75,7 @@ def _number(sentence: Sentence, place: int, value: Decimal, last: Quantity | Non
             _make_period(sentence, quantity)
         elif before in ("in", "within", "any"):  # "4 g in 24 hours"
             quantity.other_units.append(Unit(PERIOD, quantity.unit.scale))
-    elif sentence.written(quantity.end, quantity.end + 1) == "hourly" and quantity.unit is _NO_UNIT:  # "8-hourly"
+    elif sentence.written(quantity.end, quantity.end + 1) == "hourly" and quantity.unit is NO_UNIT:  # "8-hourly"
         quantity.unit, quantity.end = Unit(PERIOD, UNITS["hour"].scale), quantity.end + 2
     return quantity
 
@@ -135,9 +99,11 @@ def _implied(sentence: Sentence, place: int, last_end: int | None) -> Quantity |
     """A quantity that starts with another word than a number."""
     word, before, after = sentence[place].word, sentence[place - 1], sentence[place + 1]
 
-    def loose(value: int, family: str = "", unit: Unit = _NO_UNIT) -> Quantity:
+    def loose(value: int, family: str = "", unit: Unit = NO_UNIT) -> Quantity:
         return Quantity(Decimal(value), unit, place, place + 1, firm=False, family=family)
 
+    if word in _LONE_UNITS:
+        return loose(1, LONE_UNIT, Unit(f"lone {UNITS[word].dimension}", UNITS[word].scale))
     if word == "per":
         return _period(sentence, place)
     if word in ("a", "an") or word in _VAGUE:
@@ -147,7 +113,7 @@ def _implied(sentence: Sentence, place: int, last_end: int | None) -> Quantity |
         return loose(_MONTH_NUMBERS[word], MONTH) if dated else None
     if word in _MULTIPLES:
         multiple = loose(_MULTIPLES[word], "" if word == "once" else "multiple", UNITS["times"])
-        multiple.other_units.append(_NO_UNIT)
+        multiple.other_units.append(NO_UNIT)
         return multiple
     if word in _ROMAN:
         numeral = loose(_ROMAN[word])
@@ -156,7 +122,7 @@ def _implied(sentence: Sentence, place: int, last_end: int | None) -> Quantity |
     if word in _COUNTS:
         quantity = loose(_COUNTS[word])
     else:
-        quantity = Quantity(Decimal(_PARTS.get(word, "0.5")), _NO_UNIT, place, place + 1)
+        quantity = Quantity(Decimal(PARTS.get(word, "0.5")), NO_UNIT, place, place + 1)
         if word == "half" and after.word in ("life", "lives"):
             return None
     _take_unit(sentence, quantity)
@@ -164,7 +130,7 @@ def _implied(sentence: Sentence, place: int, last_end: int | None) -> Quantity |
 
 
 def _period(sentence: Sentence, place: int) -> Quantity | None:
-    """ "Per day" is a quantity of its own, so that "a daily dose of 5 mg" is "5 mg/day"."""
+    """Read "per day" as a quantity of its own, so that "a daily dose of 5 mg" is "5 mg/day"."""
     after = sentence[place + 1].word
     if after in _TIMES_OF_DAY:  # "every morning" may be "in the morning"
         return Quantity(_ONE, Unit(PERIOD, UNITS["day"].scale), place, place + 2, firm=False, family=PERIOD)
@@ -174,10 +140,10 @@ def _period(sentence: Sentence, place: int) -> Quantity | None:
 
 
 def _one_unit(sentence: Sentence, place: int, last_end: int | None) -> Quantity | None:
-    """ "A week", "a teaspoon" or "several days"."""
+    """As in "a week", "a teaspoon" or "several days"."""
     after = sentence[place + 1].word
     if after in ("third", "fifth", "tenth", "quarter"):
-        return Quantity(_ONE, _NO_UNIT, place, place + 1, firm=False)
+        return Quantity(_ONE, NO_UNIT, place, place + 1, firm=False)
     if len(after) < 3 or after not in UNITS or after == "second":
         return None
     unit = UNITS[after]
@@ -197,8 +163,10 @@ def _take_unit(sentence: Sentence, quantity: Quantity, only: str | None = None) 
     place = quantity.end + (sentence[quantity.end].word in _FILLERS)
     if sentence[place].word == "of" and sentence[place + 1].word in ("a", "an"):  # "half of a tablet"
         place += 2
-    elif sentence[place].word in ("a", "an") and (quantity.value < 1 or sentence[quantity.start].word in _PARTS):
+    elif sentence[place].word in ("a", "an") and (quantity.value < 1 or sentence[quantity.start].word in PARTS):
         place += 1
+    elif sentence[place].word == "(" and len(sentence[place + 1].word) > 1 and sentence[place + 2].word in (")", "per"):
+        place += 1  # "5 (mg)"
     unit, end = _unit_at(sentence, place)
     if only and (not unit or unit.dimension != only):
         return False
@@ -209,7 +177,7 @@ def _take_unit(sentence: Sentence, quantity: Quantity, only: str | None = None) 
         divisor, after = _unit_at(sentence, end + 1)
         if not divisor or divisor.dimension == TIME or divisor.dimension in COUNTED:
             break
-        above = unit or _NO_UNIT
+        above = unit or NO_UNIT
         unit, end = Unit(f"{above.dimension}/{divisor.dimension}", above.scale / divisor.scale), after
         if unit.dimension.count("/") == 3:
             break
@@ -220,14 +188,14 @@ def _take_unit(sentence: Sentence, quantity: Quantity, only: str | None = None) 
     if sentence[place].word == "mm" and not sentence.had_case:
         quantity.other_units.append(UNITS["millimolar"])
     elif unit.dimension in COUNTED:
-        quantity.other_units.append(_NO_UNIT)
+        quantity.other_units.append(NO_UNIT)
     elif unit.dimension in ("celsius", "fahrenheit"):
         quantity.other_units.append(UNITS["degrees"])
     return True
 
 
 def _take_half(sentence: Sentence, quantity: Quantity) -> None:
-    """ "An hour and a half"."""
+    """As in "an hour and a half"."""
     if [token.word for token in sentence.tokens[quantity.end : quantity.end + 3]] == ["and", "a", "half"]:
         quantity.value, quantity.end, quantity.firm = quantity.value + Decimal("0.5"), quantity.end + 3, True
 
@@ -247,67 +215,3 @@ def _unit_at(sentence: Sentence, place: int) -> tuple[Unit | None, int]:
         if power:
             unit = Unit("area", unit.scale**2) if power == 2 else Unit("volume", unit.scale**3 * 1000)
     return unit, end
-
-
-def _between(sentence: Sentence, first: Quantity, second: Quantity) -> list[str]:
-    return [token.word for token in sentence.tokens[first.end : second.start]]
-
-
-def _share_units(sentence: Sentence, quantities: list[Quantity]) -> None:
-    """In a range or a list, the unit may be written once: "5 to 10 mg", "every 4 or 6 hours", "5 mg ± 1"."""
-    linked = [pair for pair in pairwise(quantities) if _LINKS.issuperset(_between(sentence, *pair))]
-    for first, second in reversed(linked):
-        if first.unit is _NO_UNIT:
-            first.other_units += [second.unit] if second.unit is not _NO_UNIT else second.other_units[:1]
-            first.shares_unit = True
-            if scale := _LARGE.get(sentence[second.start].word.split()[-1]):  # "2 to 3 million"
-                first.other_units.append(Unit(second.unit.dimension, second.unit.scale * scale))
-            if second.unit.dimension == TIME and sentence[first.start - 1].word in ("per", "q"):
-                second.unit = first.unit = Unit(PERIOD, second.unit.scale)
-    for first, second in linked:
-        if second.unit is _NO_UNIT and first.unit is not _NO_UNIT:
-            second.other_units.append(first.unit)
-
-
-def _allow_ages(sentence: Sentence, quantities: list[Quantity]) -> None:
-    """ "Aged 60" is "60 years old"."""
-    if not _AGE.isdisjoint(token.word for token in sentence.tokens):
-        for quantity in quantities:
-            if quantity.unit is _NO_UNIT:
-                quantity.other_units.append(UNITS["year"])
-            elif quantity.unit == UNITS["year"]:
-                quantity.other_units.append(_NO_UNIT)
-
-
-def _excuse_repeated_periods(quantities: list[Quantity]) -> None:
-    """ "5 mg/day or 10 mg/day" is "5 or 10 mg/day"."""
-    seen = set()
-    for quantity in quantities:
-        if quantity.unit.dimension == PERIOD:
-            quantity.firm &= quantity.amount() not in seen
-            quantity.family = PERIOD
-            seen.add(quantity.amount())
-
-
-def _joined(sentence: Sentence, first: Quantity, second: Quantity) -> Amount | None:
-    """The one amount that two quantities side by side may stand for."""
-    link = " ".join(_between(sentence, first, second))
-    size, dimension = second.amount()
-    if not link and first.unit.dimension == "times" and dimension == PERIOD and first.value:
-        return Amount(size / first.value, PERIOD)  # "twice daily" is "every 12 hours"
-    if link in ("", "and") and first.unit.dimension == dimension and first.unit.scale > second.unit.scale:
-        return Amount(first.amount().size + size, dimension)  # "1 hour 30 minutes"
-    if first.unit is not _NO_UNIT:
-        return None
-    written = sentence[second.start].word
-    named_part = not link and (written in _PARTS or written in ORDINALS)
-    if second.value and (named_part or link in ("per", "of", "out of", "in")):
-        return Amount(first.value / second.value * second.unit.scale, dimension)  # "1/2", "three quarters"
-    if not link and written == "half":
-        return Amount(first.value * size, dimension)
-    if not link and first.value in (19, 20) and 10 <= second.value < 100:
-        return Amount(first.value * 100 + second.value, PLAIN)  # "nineteen ninety"
-    if link in (",", "point") and 0 <= second.value < 1000:  # "24, 5%" is a decimal comma that was spaced out
-        decimals = second.value.scaleb(-len(written if written.isdigit() else str(second.value)))
-        return Amount((first.value + decimals.copy_sign(first.value)) * second.unit.scale, dimension)
-    return None

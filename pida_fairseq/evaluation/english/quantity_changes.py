@@ -3,17 +3,20 @@
 from itertools import pairwise
 
 from pida_fairseq.evaluation.changes import Change, pair_off
-from pida_fairseq.evaluation.english.quantities import MONTH, PERIOD, Amount, Quantity
+from pida_fairseq.evaluation.english.quantity import LONE_UNIT, MONTH, PERIOD, Amount, Quantity
 from pida_fairseq.evaluation.english.swaps import Mention, find_swaps
 from pida_fairseq.evaluation.english.tokens import Sentence
+
+_SPREAD_FOR_A_SIGN = ({"±", "-"}, {"±", "+"})
 
 
 def quantity_changes(
     reference: Sentence, expected: list[Quantity], translation: Sentence, found: list[Quantity]
 ) -> list[Change]:
     lost, added = list(expected), list(found)
-    kept = pair_off(lost, added, lambda quantity: [(quantity.amount(), quantity.firm)])
+    kept = pair_off(lost, added, lambda quantity: [(quantity.value, quantity.unit, quantity.firm)])
     if lost or added:
+        kept += pair_off(lost, added, lambda quantity: [(quantity.amount(), quantity.firm)])
         kept += pair_off(lost, added, _amount)
         _pair_off_joined(expected, lost, added)
         _pair_off_joined(found, added, lost)
@@ -28,9 +31,14 @@ def quantity_changes(
         )
         for was, now in _differences(lost, added)
     ]
+    for was, now in kept:
+        if {reference[was.start - 1].word, translation[now.start - 1].word} in _SPREAD_FOR_A_SIGN:
+            written = reference.written(was.start - 1, was.end), translation.written(now.start - 1, now.end)
+            changes.append(Change("sign", *written))
     if changes or len(kept) < 2:
         return changes
-    kept = [(was, now) for was, now in kept if MONTH not in (was.family, now.family)]  # "5 June" is "June 5"
+    # Months and lone units move freely: "5 June" is "June 5".
+    kept = [(was, now) for was, now in kept if {MONTH, LONE_UNIT}.isdisjoint((was.family, now.family))]
     ours = sorted((_mention(was, was) for was, _ in kept), key=lambda mention: mention.start)
     theirs = sorted((_mention(now, was) for was, now in kept), key=lambda mention: mention.start)
     return find_swaps(reference, ours, translation, theirs)
