@@ -203,6 +203,7 @@ def test_a_wrong_unit_and_an_opposite_change_sentences_but_not_the_bare_counts(s
     [
         ("terms.txt", "\ufeffWarfarin\r\n\r\nheart-rate\r\ninsulin\r\nwar\r\n", 1),
         ("terms.tsv", "warfarin\nheart rate\tpulse\n", 2),
+        ("terms.txt", "warfarin\nheart rate,pulse\nheart, failing\n", 2),
         ("terms.csv", 'warfarin;\n"heart rate";pulse\n', 2),
     ],
 )

@@ -64,11 +64,12 @@ def _shared_style() -> str:
 
 
 def _mark_phrases(text: str, phrases: Iterable[str]) -> list[_Stretch]:
-    """Mark where the words that a reason quotes stand. Those that the rules reworded, as "n't", stay unmarked."""
+    """Mark where the words that a reason quotes stand. A reason has "not" for "n't", and no plural of a term."""
     wanted = sorted({phrase for phrase in phrases if phrase}, key=len, reverse=True)[:50]
     if not wanted:
         return [_Stretch(text, False)]
-    pattern = re.compile(rf"(?<![\w.])((?:{'|'.join(map(re.escape, wanted))})s?)(?!\w|\.\d)", re.IGNORECASE)
+    either = "|".join(re.sub(r"^not\b", r"(?:not|\\w+n['’]t)", re.escape(phrase)) for phrase in wanted)
+    pattern = re.compile(rf"(?<![\w.])((?:{either})s?)(?!\w|\.\d)", re.IGNORECASE)
     return [_Stretch(part, bool(place % 2)) for place, part in enumerate(pattern.split(text))]
 
 

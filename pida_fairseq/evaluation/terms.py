@@ -14,6 +14,8 @@ MAX_TERM_WORDS = 30
 
 Term = str | Sequence[str]  # one wording, or several that are equally right
 
+# Inside a term, a comma or semicolon has a space or a digit beside it: "diabetes, type 2", "t(9;22)".
+_SEPARATOR = re.compile(r"\t|(?<!\d)[,;](?![ \d])")
 # Scripts without spaces (Thai, Lao, Burmese, Khmer, Chinese, Japanese) are matched character by character.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0963])+")
@@ -29,7 +31,7 @@ def read_terms(path: FilePath) -> list[list[str]]:
         except csv.Error as error:
             raise PidaError(f"cannot read {path}: {error}; close its quotes, and put one term on each row") from error
     else:
-        terms = [line.split("\t") for line in lines]
+        terms = [_SEPARATOR.split(line) for line in lines]
     if not any(_words(wording) for term in terms for wording in term):
         raise PidaError(f"{path} holds no terms; give one a line")
     return terms
