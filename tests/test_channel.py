@@ -10,6 +10,7 @@ from noise_samples import PROFILES, SENTENCES, draws, profile_file, words_of
 from pida_fairseq import Noise
 from pida_fairseq.languages.registry import load_language
 from pida_fairseq.neighbours.catalogue import load_table
+from pida_fairseq.noise.say.slips import SLIPS
 from pida_fairseq.vietnamese.numbers import readings
 from pida_fairseq.vietnamese.spelling import word_key
 from pida_fairseq.vietnamese.syllable import parse
@@ -96,6 +97,7 @@ def test_each_sentence_draws_one_recogniser_of_a_mixture(tmp_path):
 
 def test_every_kind_of_noise_can_be_switched_off(tmp_path):
     off = dict.fromkeys(["numbers_read", "syllable_error", "insertion", "repeat", "foreign_error", "acronym_error"], 0)
+    off |= dict.fromkeys(["short_dropped", *(slip.field for slip in SLIPS)], 0)
     noise = Noise(profile_file(tmp_path, base="mixed", case="kept", punctuation="kept", **off))
     assert noise(SENTENCES * 20) == SENTENCES * 20
 

@@ -36,7 +36,7 @@ def test_well_known_confusions_are_in_the_top_five(said, heard):
 
 
 def test_the_shipped_table_is_what_the_shipped_model_gives():
-    """Fails when the parser or the frequencies change: run scripts/build_confusion.py."""
+    """Fails when the parser or the frequencies change: run scripts/data/build_confusion.py."""
     shipped, rebuilt = load_table("confusion"), confusion.build(confusion.Model.shipped(), {}, load_language())
     assert rebuilt.words == shipped.words
     assert (rebuilt.neighbours == shipped.neighbours).mean() > 0.999  # near ties may fall either way

@@ -25,7 +25,7 @@ KNOWN = Recogniser(
     case="dropped", punctuation="final_stop", tone_marks="hoà", final_i="i", numbers_read=0.6, syllable_error=0.06,
     syllable_rarity=1.6, deletion_share=0.2, insertion=0.006, repeat=0.003, bunching=0.5, foreign_error=0.6,
     foreign_rarity=1.5, foreign_respelled=0.55, foreign_near_miss=0.3, foreign_split=0.15, acronym_error=0.5,
-    acronym_spelled=0.7,
+    acronym_spelled=0.7, short_dropped=0.03,
 )  # fmt: skip
 
 
@@ -63,6 +63,7 @@ def write(path, pairs):
 def test_a_known_profile_comes_back():
     fitted = asdict(fit(pairs_from(KNOWN, 4000)).recognisers[0])
     del fitted["rate"]
+    assert fitted.pop("word_split") < 0.05  # a name heard in pieces may look like one
     known = {name: getattr(KNOWN, name) for name in fitted}
     assert fitted == {name: v if isinstance(v, str) else pytest.approx(v, rel=0.15) for name, v in known.items()}
 

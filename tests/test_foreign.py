@@ -109,7 +109,7 @@ def test_the_fit_learns_a_made_up_language(tmp_path):
     rows = [f"{a}{b},{sounds[a]}-{sounds[b]}\n" for a in sounds for b in sounds if a + b != "doba"]
     (tmp_path / "lexicon").mkdir()
     (tmp_path / "lexicon/foreign-words.csv").write_text("original,transliteration\n" + "".join(rows), "utf-8")
-    script = Path(__file__).parents[1] / "scripts/fit_respelling.py"
+    script = Path(__file__).parents[1] / "scripts/data/fit_respelling.py"
     report = subprocess.check_output([sys.executable, script, tmp_path, "-o", tmp_path / "model.json"], text=True)
     assert "words right at the first guess: 1.000" in report
     model = json.loads((tmp_path / "model.json").read_bytes())

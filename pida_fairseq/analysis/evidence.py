@@ -9,6 +9,7 @@ import numpy as np
 from tqdm import tqdm
 
 from pida_fairseq.analysis.align import Alignment, Event
+from pida_fairseq.analysis.fit_slips import count_slips
 from pida_fairseq.analysis.fit_surface import style_marks
 from pida_fairseq.analysis.likeness import kind
 from pida_fairseq.analysis.pairs import Pair, evenly_spaced
@@ -16,12 +17,14 @@ from pida_fairseq.analysis.spans import SpanFinder
 from pida_fairseq.analysis.spoken import SpokenPair, as_spoken
 from pida_fairseq.errors import PidaError
 from pida_fairseq.languages.protocol import Language
+from pida_fairseq.noise.recogniser import SHORT_WORD
 from pida_fairseq.writing import split_punctuation
 
 FOREIGN_MIX = ("foreign_respelled", "foreign_near_miss", "foreign_split")
 # Words are grouped by their Zipf frequency, to the nearest of these.
 _ZIPF_STEP = 0.25
 ZIPFS = np.arange(0, 8.1, _ZIPF_STEP)
+IS_SHORT = ZIPFS >= SHORT_WORD
 _SAMPLE_PAIRS = 300
 _MOST_WRONG = 0.85
 
@@ -119,6 +122,7 @@ class _Tally:
         events, insertions = alignment.events()
         is_right = [True, *(heard == (word,) for _, word, heard in events), True]
         counts.update(style_marks(spoken.pair))
+        counts.update(count_slips(spoken.pair, language))
         counts["words"] = sum(map(bool, map(self.finder.keys, chunks)))
         counts["spoken_words"], counts["wrong_words"] = len(events), is_right.count(False)
         spans = zip(spoken.reference.spans, spoken.reference.places, strict=True)
@@ -137,7 +141,8 @@ class _Tally:
                 if is_right[at + 2] and not is_wrong:
                     counts["clear_gaps"] += 1
                 elif is_right[at + 2] and is_right[at]:
-                    counts.update(clear_errors=1, deleted=not heard)
+                    group = "short_" if language.zipf(word) >= SHORT_WORD else ""
+                    counts.update({f"{group}clear_errors": 1, f"{group}deleted": not heard})
         for before, word in insertions:
             if is_right[before] and is_right[before + 1]:
                 beside = [event.word for event in events[max(0, before - 1) : before + 1]]

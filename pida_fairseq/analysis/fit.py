@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from pida_fairseq.analysis import fit_estimates as estimates
-from pida_fairseq.analysis.evidence import FOREIGN_MIX, ZIPFS, Evidence, gather_evidence
+from pida_fairseq.analysis.evidence import FOREIGN_MIX, IS_SHORT, ZIPFS, Evidence, Trials, gather_evidence
+from pida_fairseq.analysis.fit_slips import places_of
 from pida_fairseq.analysis.fit_surface import case_and_punctuation, spelling_style
 from pida_fairseq.analysis.pairs import Pair, evenly_spaced, pairs_of
 from pida_fairseq.analysis.spans import SpanFinder
@@ -18,15 +19,9 @@ from pida_fairseq.analysis.surprise import surprise
 from pida_fairseq.analysis.words import normalised_words
 from pida_fairseq.files import FilePath
 from pida_fairseq.languages.registry import load_language
-from pida_fairseq.noise.profile import (
-    COMMON_SYLLABLE,
-    DEFAULT,
-    UNLISTED_WORD,
-    Profile,
-    Recogniser,
-    load_profile,
-    save_recogniser,
-)
+from pida_fairseq.noise.profile import DEFAULT, Profile, load_profile, save_recogniser
+from pida_fairseq.noise.recogniser import COMMON_SYLLABLE, UNLISTED_WORD, Recogniser
+from pida_fairseq.noise.say.slips import SLIPS, can_make
 from pida_fairseq.noise.text import Noise
 from pida_fairseq.noise.word_lists import Readings, load_readings
 from pida_fairseq.version import VERSION
@@ -126,15 +121,30 @@ def _estimate(evidence: Evidence, prior: Recogniser | None) -> Recogniser:
     fields: dict[str, Any] = case_and_punctuation(evidence.total, len(evidence.pairs))
     prior = prior or load_profile(_PRIOR_BY_PUNCTUATION[fields["punctuation"]]).recognisers[0]
     fields |= {name: _rounded(value) for name, value in _rates(evidence, prior).items()}
+    recogniser = Recogniser(**fields)
+    for slip in SLIPS:
+        if can_make(recogniser, slip):
+            made, places = evidence.total(slip.field), evidence.total(places_of(slip))
+            fields[slip.field] = _rounded(estimates.share(made, places, getattr(prior, slip.field)))
     return Recogniser(**fields)
+
+
+def _short_dropped(evidence: Evidence, deletion_share: float, prior: float) -> tuple[float, Trials]:
+    """The deletions of short words beyond their share, and the trials that are left for the other errors to explain."""
+    errors, deleted = evidence.total("short_clear_errors"), evidence.total("short_deleted")
+    expected = (errors - deleted) * deletion_share / max(1 - deletion_share, 1e-9)
+    right, wrong = evidence.syllables.right, evidence.syllables.wrong
+    dropped = wrong * IS_SHORT * np.float32(max(deleted - expected, 0) / (errors + estimates.PRIOR_OBSERVATIONS))
+    chance = estimates.rare_share(float(dropped.sum()), float((right + wrong)[:, IS_SHORT].sum()), prior)
+    return chance, Trials(right + dropped, wrong - dropped)
 
 
 def _rates(evidence: Evidence, prior: Recogniser) -> dict[str, float]:
     total, share, rare_share = evidence.total, estimates.share, estimates.rare_share
+    deletion_share = share(total("deleted"), total("clear_errors"), prior.deletion_share)
+    short_dropped, trials = _short_dropped(evidence, deletion_share, prior.short_dropped)
     syllables = estimates.Curve(prior.syllable_error, prior.syllable_rarity)
-    syllables, bunching = estimates.curve_and_bunching(
-        evidence.syllables, COMMON_SYLLABLE - ZIPFS, syllables, prior.bunching
-    )
+    syllables, bunching = estimates.curve_and_bunching(trials, COMMON_SYLLABLE - ZIPFS, syllables, prior.bunching)
     names = estimates.Curve(prior.foreign_error, prior.foreign_rarity)
     names = estimates.curve(evidence.names, UNLISTED_WORD - ZIPFS, names, bunching=0)
     names_heard, prior_mix = sum(map(total, FOREIGN_MIX)), sum(getattr(prior, way) for way in FOREIGN_MIX)
@@ -142,7 +152,8 @@ def _rates(evidence: Evidence, prior: Recogniser) -> dict[str, float]:
         "numbers_read": share(total("numbers_read"), total("numbers"), prior.numbers_read, 2),
         "syllable_error": syllables.error,
         "syllable_rarity": syllables.rarity,
-        "deletion_share": share(total("deleted"), total("clear_errors"), prior.deletion_share),
+        "deletion_share": deletion_share,
+        "short_dropped": short_dropped,
         "insertion": rare_share(total("insertion"), total("clear_gaps"), prior.insertion),
         "repeat": rare_share(total("repeat"), total("clear_gaps"), prior.repeat),
         "bunching": bunching,

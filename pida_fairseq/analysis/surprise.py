@@ -1,17 +1,20 @@
 """How unexpected a recogniser's real output is under a profile: its negative log-likelihood, in bits a word.
 
-It covers which words go wrong, in what way, which numbers are read aloud, and case and punctuation. Which syllable
-takes a wrong one's place is the table's part, and is left out.
+It covers which words go wrong, in what way, which numbers are read aloud, and case, punctuation and spaces. Which
+syllable takes a wrong one's place is the table's part, and is left out.
 """
 
 from dataclasses import replace
 
 import numpy as np
 
-from pida_fairseq.analysis.evidence import FOREIGN_MIX, ZIPFS, Evidence, Trials
+from pida_fairseq.analysis.evidence import FOREIGN_MIX, IS_SHORT, ZIPFS, Evidence, Trials
+from pida_fairseq.analysis.fit_slips import places_of
 from pida_fairseq.noise.draws import quality_factors
 from pida_fairseq.noise.profile import Profile
 from pida_fairseq.noise.recogniser import COMMON_SYLLABLE, UNLISTED_WORD, Recogniser
+from pida_fairseq.noise.say.line import Slip
+from pida_fairseq.noise.say.slips import SLIPS, can_make
 
 # No outcome counts as less likely than this, or one exception would give a profile an infinite surprise.
 _LEAST_FOR_A_WORD, _LEAST = 1e-4, 0.01
@@ -48,6 +51,9 @@ def _log_chances(recogniser: Recogniser, evidence: Evidence) -> np.ndarray:
             recogniser, syllable_error=recogniser.rate, syllable_rarity=1, foreign_error=lost, acronym_error=lost
         )
     syllable_errors = recogniser.syllable_error * recogniser.syllable_rarity ** (COMMON_SYLLABLE - ZIPFS)
+    short_dropped = recogniser.short_dropped * (recogniser.algorithm == "channel")
+    short_errors = max(syllable_errors[IS_SHORT][1], 1e-9)  # at the frequency of most such words
+    short_deleted = (short_errors * recogniser.deletion_share + short_dropped) / (short_errors + short_dropped)
     name_errors = recogniser.foreign_error * recogniser.foreign_rarity ** (UNLISTED_WORD - ZIPFS)
     mix = np.array([getattr(recogniser, way) for way in FOREIGN_MIX], float)
     mix = np.maximum(mix / (mix.sum() or 1), _LEAST)
@@ -57,9 +63,10 @@ def _log_chances(recogniser: Recogniser, evidence: Evidence) -> np.ndarray:
         "final_mark": recogniser.punctuation != "dropped",
     }
     terms = [
-        word_log_chances(evidence.syllables, syllable_errors, recogniser.bunching),
+        word_log_chances(evidence.syllables, syllable_errors + short_dropped * IS_SHORT, recogniser.bunching),
         word_log_chances(evidence.names, name_errors, 0),
         binomial("deleted", "clear_errors", recogniser.deletion_share),
+        binomial("short_deleted", "short_clear_errors", short_deleted),
         binomial("insertion", "clear_gaps", recogniser.insertion, _LEAST_FOR_A_WORD),
         binomial("repeat", "clear_gaps", recogniser.repeat, _LEAST_FOR_A_WORD),
         binomial("numbers_read", "numbers", recogniser.numbers_read),
@@ -67,5 +74,22 @@ def _log_chances(recogniser: Recogniser, evidence: Evidence) -> np.ndarray:
         binomial("acronyms_spelled", "acronyms_wrong", recogniser.acronym_spelled),
         *(counts[way] * np.log(share) for way, share in zip(FOREIGN_MIX, mix / mix.sum(), strict=True)),
         *(binomial(f"{mark}_kept", f"{mark}_said", kept, _STYLE_EXCEPTIONS) for mark, kept in kept_styles.items()),
+        *(binomial(slip.field, places_of(slip), _chance(recogniser, slip), _least(slip)) for slip in SLIPS),
     ]
     return np.sum(terms, axis=0)
+
+
+def _chance(recogniser: Recogniser, slip: Slip) -> float:
+    if can_make(recogniser, slip):
+        return getattr(recogniser, slip.field)
+    always_dropped = {
+        "capital_dropped": recogniser.case == "dropped",
+        "comma_dropped": recogniser.punctuation != "kept",
+        "hyphen_dropped": recogniser.punctuation != "kept",
+        "stop_dropped": recogniser.punctuation == "dropped",
+    }
+    return always_dropped.get(slip.field, 0)
+
+
+def _least(slip: Slip) -> float:
+    return _LEAST if slip.suits else _LEAST_FOR_A_WORD

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from pida_fairseq.noise import draws, hear
-from pida_fairseq.noise.recogniser import COMMON_SYLLABLE, UNLISTED_WORD, Recogniser
+from pida_fairseq.noise.recogniser import COMMON_SYLLABLE, SHORT_WORD, UNLISTED_WORD, Recogniser
 from pida_fairseq.noise.settings import NoiseSettings
 
 
@@ -88,6 +88,8 @@ class Hearing:
             chances[words, hear.REPEATED] = recogniser.repeat * (written[words, hear.REPEATED] > 0)
             chances[words, hear.STRAYS] = recogniser.insertion / 2
             chances[hear.ONLY_DELETED :, hear.DELETED] = errors[hear.ONLY_DELETED :] * recogniser.deletion_share
+            if recogniser.algorithm == "channel":
+                chances[words, hear.DELETED] += recogniser.short_dropped * (zipfs[words] >= SHORT_WORD)
             chances[:, hear.FIRST_SUBSTITUTE :] = (errors * (1 - recogniser.deletion_share))[:, None] * self._shares
             totals = np.minimum(chances.sum(1, dtype=float) * settings.scale, draws.QUALITY_SCALE)
             risks.append((totals * draws.RISK_SCALE).round().astype(np.int64))

@@ -8,6 +8,8 @@ from pida_fairseq.noise.checks import check_number
 # The Zipf frequencies at which `syllable_error` and `foreign_error` hold as stated.
 COMMON_SYLLABLE = 6.0
 UNLISTED_WORD = 2.5
+# `short_dropped` holds from this one up, once in 400 words: articles, particles and the like.
+SHORT_WORD = 6.4
 
 _CHOICES = {
     "algorithm": ("channel", "paper"),
@@ -43,6 +45,16 @@ class Recogniser:
     foreign_split: float = 0.0
     acronym_error: float = 0.0
     acronym_spelled: float = 1.0
+    short_dropped: float = 0.0
+    comma_dropped: float = 0.0
+    comma_added: float = 0.0
+    stop_dropped: float = 0.0
+    stop_added: float = 0.0
+    capital_dropped: float = 0.0
+    capital_added: float = 0.0
+    hyphen_dropped: float = 0.0
+    word_split: float = 0.0
+    words_joined: float = 0.0
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():

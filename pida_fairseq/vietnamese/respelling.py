@@ -1,7 +1,7 @@
 """A word in Latin letters as Vietnamese syllables.
 
 The word is cut at its vowel groups. Each group, seen with the letters around it, gets an onset and a rhyme from the
-narrowest context that the model knows. `scripts/fit_respelling.py` fits the model.
+narrowest context that the model knows. `scripts/data/fit_respelling.py` fits the model.
 """
 
 import json

@@ -14,6 +14,7 @@ from pida_fairseq.noise.say.compounds import Compound
 from pida_fairseq.noise.say.expressions import Reading
 from pida_fairseq.noise.say.names import Name
 from pida_fairseq.noise.say.phrases import Phrase
+from pida_fairseq.noise.say.slips import Slips
 from pida_fairseq.noise.say.words import LOWER, SPOKEN, TITLE, UNSPOKEN, UPPER, Chunk, Kind, Place, Word, mark
 from pida_fairseq.writing import split_punctuation, visible
 
@@ -38,6 +39,7 @@ class Voice:
         share = self.settings.profile.weights[number]
         self._words = Cache(self._word, max(1000, round(CACHED_CHUNKS * share)))
         self.phrase = lru_cache(round(_CACHED_PHRASES * share))(self._phrase)
+        self._slips = Slips.of(self, self._words.__getitem__)
 
     def kinds(self) -> list[type[Kind]]:
         return KINDS
@@ -55,6 +57,8 @@ class Voice:
                             end = at + len(said)
                             words[at:end] = said
                             break
+        if self._slips:
+            self._slips.make(written, words, sentence_hash)
         if self._ends_with_stop and words and words[-1].may_take_stop:
             words[-1] = words[-1].with_stop()
         return words

@@ -1,4 +1,4 @@
-"""Compare our IPA with WikiPron's Hanoi pronunciations: python scripts/check_ipa.py wikipron.hanoi.tsv"""
+"""Compare our IPA with WikiPron's Hanoi pronunciations: python scripts/data/check_ipa.py wikipron.hanoi.tsv"""
 
 import argparse
 import re

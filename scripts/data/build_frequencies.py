@@ -1,4 +1,4 @@
-"""Rebuild the shipped extract of wordfreq: python scripts/build_frequencies.py"""
+"""Rebuild the shipped extract of wordfreq: python scripts/data/build_frequencies.py"""
 
 from pida_fairseq.files import write_text
 from pida_fairseq.languages.registry import load_language

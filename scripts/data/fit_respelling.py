@@ -1,4 +1,4 @@
-"""Fit the respelling model and report its held-out accuracy: python scripts/fit_respelling.py DATA"""
+"""Fit the respelling model and report its held-out accuracy: python scripts/data/fit_respelling.py DATA"""
 
 import argparse
 import csv
