@@ -45,6 +45,13 @@ def test_a_text_column_trains_with_noise(tokenizer, tmp_path, is_tokenised):
     assert sorted(trainer.fed[2 * ROWS :]) == pairs(tokenizer, SOURCES, is_training=False)
 
 
+def test_an_untokenised_column_also_trains_with_a_mix_of_zero(tokenizer, tmp_path):
+    trainer = recording_trainer(tokenizer, tmp_path, texts(), collator=tokenising(tokenizer), num_train_epochs=1)
+    add_noise(trainer, mix=0, column="vi")
+    trainer.train()
+    assert sorted(trainer.fed) == pairs(tokenizer, SOURCES)
+
+
 def test_a_missing_source_stops_no_run(tokenizer, tmp_path):
     trainer = recording_trainer(tokenizer, tmp_path, texts([None, *SOURCES[1:]]), collator=tokenising(tokenizer))
     add_noise(trainer, mix=1, column="vi")

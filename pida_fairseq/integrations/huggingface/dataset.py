@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import wraps
 from itertools import islice
 from typing import Any
 
@@ -37,11 +38,6 @@ class NoisyDataset(torch.utils.data.Dataset):
         max_length: a row of tokens stays clean if it would outgrow this.
     """
 
-    def __new__(cls, dataset: Any = (), *arguments: Any, **options: Any) -> Any:
-        if is_stream(dataset):
-            return _stream_of(dataset, *arguments, **options)
-        return super().__new__(cls)
-
     def __init__(
         self,
         dataset: Any,
@@ -56,6 +52,15 @@ class NoisyDataset(torch.utils.data.Dataset):
         self.dataset = dataset
         self.corrupter = prepare(dataset, MixedNoise(noise, mix), where, Layout(column, tokenizer, max_length, None))
         self.corrupter.announce()
+
+    @wraps(__init__)  # type: ignore[misc]
+    def __new__(cls, dataset: Any = (), *arguments: Any, **options: Any) -> Any:
+        # A loader tells a stream by its class.
+        noisy = super().__new__(cls)
+        if not is_stream(dataset):
+            return noisy
+        cls.__init__(noisy, dataset, *arguments, **options)
+        return NoisyStream(dataset, noisy.corrupter)
 
     def begin_epoch(self, epoch: int) -> None:
         """Draw the noise of `epoch`, counted from 1, from now on.
@@ -79,21 +84,6 @@ class NoisyDataset(torch.utils.data.Dataset):
         places = range(len(self))
         copies, ids = np.divmod(np.array([places[operator.index(i)] for i in indices], np.int64), len(self.dataset))
         return self.corrupter.corrupt(_fetch(self.dataset, ids.tolist()), ids, copies)
-
-
-def _stream_of(
-    dataset: Any,
-    tokenizer: Any = None,
-    noise: Noise | None = None,
-    mix: float | str = DEFAULT_MIX,
-    *,
-    column: str = TOKENS,
-    where: Callable[[Row], bool] | None = None,
-    max_length: int | None = None,
-) -> NoisyStream:
-    corrupter = prepare(dataset, MixedNoise(noise, mix), where, Layout(column, tokenizer, max_length, None))
-    corrupter.announce()
-    return NoisyStream(dataset, corrupter)
 
 
 def through(dataset: Any, corrupter: Corrupter) -> NoisyDataset | NoisyStream:

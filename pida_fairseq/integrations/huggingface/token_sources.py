@@ -1,4 +1,4 @@
-"""An encoder's sources, corrupted as tokens. That is several times as fast as decoding and encoding them."""
+"""An encoder's sources, corrupted as tokens. That is faster than through text, and never writes an unknown token."""
 
 from collections.abc import Sequence
 

@@ -1,6 +1,6 @@
 """`add_noise`: the one line that a script with a Trainer needs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from pida_fairseq.errors import PidaError
@@ -8,7 +8,7 @@ from pida_fairseq.integrations.huggingface.dataset import NoisyDataset, prepare,
 from pida_fairseq.integrations.huggingface.epochs import FollowEpochs, FollowStreamEpochs
 from pida_fairseq.integrations.huggingface.layout import PACKED, Layout
 from pida_fairseq.integrations.huggingface.meter import Meter
-from pida_fairseq.integrations.huggingface.rows import TOKENS, Row
+from pida_fairseq.integrations.huggingface.rows import TOKENS, Row, user_turns
 from pida_fairseq.integrations.huggingface.stream import NoisyStream
 from pida_fairseq.integrations.huggingface.validation import NOISY, NoisyEvaluation
 from pida_fairseq.integrations.mixed_noise import MixedNoise
@@ -46,7 +46,7 @@ def add_noise(
     corrupter = prepare(trainer.train_dataset, mixed, where, layout)
     if noisy_eval or _selects_on_noisy_copy(trainer):
         trainer.evaluate = NoisyEvaluation(trainer, corrupter, layout)
-    if corrupter.needs_text_columns:
+    if corrupter.needs_text_columns or (mixed.share == 0 and _is_untokenised(trainer.train_dataset, column)):
         trainer.args.remove_unused_columns = False
     if trainer.is_world_process_zero():
         corrupter.announce()
@@ -68,6 +68,12 @@ def _check_trainer(trainer: Any, mixed: MixedNoise) -> None:
         raise PidaError("this trainer already has noise; add it once")
     if mixed.share != 0 and getattr(trainer.args, "packing", False):
         raise PidaError(PACKED)
+
+
+def _is_untokenised(dataset: Any, column: str) -> bool:
+    """So that a script that runs with noise also runs with a mix of 0."""
+    first: Any = next(iter(dataset), {TOKENS: []})
+    return isinstance(first, Mapping) and TOKENS not in first and (column != TOKENS or bool(user_turns(first)))
 
 
 def _layout(trainer: Any, column: str, tokenizer: Any, max_length: int | None) -> Layout:
