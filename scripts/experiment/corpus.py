@@ -11,6 +11,7 @@ import sentencepiece
 from pida_fairseq import PidaError
 from pida_fairseq.files import read_parallel, write_text
 
+_MAX_WORDS = 60  # one paragraph among them would pad its whole batch, and take gigabytes
 Pairs = list[tuple[str, str]]
 SUBWORDS, DICTIONARIES = "spm.model", ("dict.vi.txt", "dict.en.txt")
 
@@ -24,7 +25,8 @@ def read_corpus(data: Path, name: str) -> Pairs:
 
 
 def general_pairs(data: Path) -> Pairs:
-    return read_corpus(data, "train") + read_corpus(data, "more")
+    pairs = read_corpus(data, "train") + read_corpus(data, "more")
+    return [pair for pair in pairs if max(len(text.split()) for text in pair) <= _MAX_WORDS]
 
 
 def tuning_pairs(data: Path, count: int | None) -> Pairs:
