@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from noise_samples import PROFILES, draws
+from noise_samples import PROFILES, draws, profile_file
 
 from pida_fairseq import Noise, PidaError
 from pida_fairseq.languages.registry import load_language
@@ -115,3 +115,9 @@ def test_a_reading_needs_both_its_forms(line, tmp_path):
     (tmp_path / "readings.tsv").write_text(f"BS\tbác sĩ\n{line}\n", encoding="utf-8")
     with pytest.raises(PidaError, match="line 2: give a written form, then a tab"):
         Noise(readings=tmp_path / "readings.tsv")
+
+
+@pytest.mark.parametrize("text", ["mười và sáu", "20 hay là 5", "mười , và sáu"])
+def test_a_deletion_never_runs_two_numbers_together(text, tmp_path):
+    noise = Noise(profile_file(tmp_path, base="wav2vec2", syllable_error=1, deletion_share=1))
+    assert all(re.search("và|hay", noisy) for noisy in draws(noise, text))

@@ -12,7 +12,7 @@ from pida_fairseq.languages.protocol import Language
 from pida_fairseq.noise.say.capitals import STOPS
 from pida_fairseq.noise.say.line import Lexicon, Line, Slip, Spelling
 from pida_fairseq.noise.say.slips import SLIPS
-from pida_fairseq.noise.say.voice import MAX_CHUNK_CHARACTERS
+from pida_fairseq.noise.say.speaker import MAX_CHUNK_CHARACTERS
 from pida_fairseq.writing import split_punctuation
 
 # Whether a word that was heard right shows the slip.

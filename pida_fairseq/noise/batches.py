@@ -2,7 +2,6 @@
 
 from array import array
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 import torch
@@ -10,7 +9,6 @@ import torch
 from pida_fairseq.errors import PidaError
 from pida_fairseq.noise.cache import Cache
 from pida_fairseq.noise.channel import Channel, Speech
-from pida_fairseq.noise.say.words import JOINED
 from pida_fairseq.noise.splice import FIELDS, SpokenBatch, build_piece_tensor, run_places
 from pida_fairseq.noise.vocabulary import Vocabulary
 
@@ -66,13 +64,11 @@ class BatchSayer:
     ) -> SaidRows:
         """Only the `chosen` rows change. A row that would outgrow its room has fewer words said in a long way."""
         bounds, firsts, written = self._read(tokens, chosen)
-        texts = list(map(self._texts.__getitem__, written))
-        speech = self.channel.speak([texts[start:end] for start, end in pairwise(firsts.tolist())], ids, epoch)
-        encoded = self._pieces
-        pieces = [
-            own if word.is_as_written or (new := encoded[word.text]) is None else new
-            for own, word in zip(written, speech.words, strict=True)
-        ]
+        speech = self.channel.speak(list(map(self._texts.__getitem__, written)), firsts.tolist(), ids, epoch)
+        pieces, encoded, texts = written.copy(), self._pieces, speech.texts
+        for position in speech.marks["is_rewritten"].nonzero()[0].tolist():
+            if (new := encoded[texts[position]]) is not None:
+                pieces[position] = new
         sizes = np.fromiter(map(len, pieces), np.int64, len(pieces)) // _PIECE.itemsize
         said = SaidRows(tokens, bounds, firsts, pieces, sizes, np.zeros_like(sizes), speech)
         self._keep_expressions_whole(said, written)
@@ -124,9 +120,8 @@ class BatchSayer:
 
     def _keep_expressions_whole(self, said: SaidRows, written: list[bytes]) -> None:
         """If a reading cannot be spelled, the chunks that it took in must stay too, as in `0 , 5`."""
-        words = said.speech.words
-        for place in reversed((said.sizes == 0).nonzero()[0].tolist()):
-            if words[place] is JOINED and said.pieces[place + 1] is written[place + 1]:
+        for place in reversed(said.speech.marks["is_joined"].nonzero()[0].tolist()):
+            if said.pieces[place + 1] is written[place + 1]:
                 said.settle(place, written[place])
 
     def _foresee(self, said: SaidRows) -> None:
@@ -134,10 +129,11 @@ class BatchSayer:
         speech, tensor = said.speech, self.tensor
         is_bare = speech.marks["is_bare"][speech.slips]
         bare, others = speech.slips[is_bare], speech.slips[~is_bare]
-        cells, first_forms = speech.cells[bare], self._first_forms(speech, bare)
-        forms = tensor.forms(cells, tensor.outcomes(cells, speech.hashes[bare]), first_forms)
+        forms = tensor.forms(speech.cells[bare], speech.outcomes[is_bare], self._first_forms(speech, bare))
         said.growth[bare] = tensor.lengths[forms] - said.sizes[bare] * tensor.replaces[forms]
-        for place, text in zip(others.tolist(), self.channel.heard(speech, others), strict=True):
+        for place, text in zip(
+            others.tolist(), self.channel.heard(speech, others, speech.outcomes[~is_bare]), strict=True
+        ):
             pieces = self._pieces[text]
             said.settle(place, said.pieces[place] if pieces is None else pieces)
 
@@ -148,7 +144,7 @@ class BatchSayer:
         """Put back the spans that grew most until the row has lost `excess` pieces, or with None all of them."""
         spans, start = [], said.firsts[row]
         for end in range(start + 1, said.firsts[row + 1] + 1):
-            if said.speech.words[end - 1] is not JOINED:
+            if not said.speech.marks["is_joined"][end - 1]:
                 own = sum(map(len, written[start:end])) // _PIECE.itemsize
                 spans.append((said.sizes[start:end].sum() + said.growth[end - 1] - own, start, end))
                 start = end

@@ -7,24 +7,26 @@ import numpy as np
 
 from pida_fairseq.noise import draws, hear
 from pida_fairseq.noise.hearing import Hearing
-from pida_fairseq.noise.paper import PaperHearing, PaperVoice
-from pida_fairseq.noise.say.voice import Voice
-from pida_fairseq.noise.say.words import CASES, MARK, Word
+from pida_fairseq.noise.paper import PaperHearing, PaperSpeaker
+from pida_fairseq.noise.say.speaker import Sentences, Speaker
+from pida_fairseq.noise.say.words import CASES
 from pida_fairseq.noise.settings import NoiseSettings
+from pida_fairseq.writing import split_punctuation
 
-_ALGORITHMS = {"channel": (Hearing, Voice), "paper": (PaperHearing, PaperVoice)}
+_ALGORITHMS = {"channel": (Hearing, Speaker), "paper": (PaperHearing, PaperSpeaker)}
 
 
 @dataclass(slots=True)
 class Speech:
     """The chunks of all the sentences in turn, as they were said, and what Hear makes of them."""
 
-    words: list[Word]
+    texts: list[str]
     marks: np.ndarray  # of MARK
     cells: np.ndarray
-    qualities: np.ndarray
+    qualities: np.ndarray  # 0 keeps Hear away from a word
     hashes: np.ndarray
-    slips: np.ndarray  # the places of the words that are not simply kept
+    slips: np.ndarray  # the positions of the words that are not simply kept
+    outcomes: np.ndarray  # of those
 
     def counts(self) -> tuple[int, int]:
         """How many words were misheard, and how many were spoken."""
@@ -34,45 +36,51 @@ class Speech:
 
 class Channel:
     def __init__(self, settings: NoiseSettings) -> None:
-        hearing_class, voice_class = _ALGORITHMS[settings.profile.algorithm]
+        hearing_class, speaker_class = _ALGORITHMS[settings.profile.algorithm]
         self.seed, self.hearing = settings.seed, hearing_class(settings)
-        voices = [voice_class(self.hearing, number) for number in range(len(settings.profile.recognisers))]
+        self.speaker = speaker_class(self.hearing)
         self._recognisers, qualities = draws.conditions(settings.profile)
-        self._voices, self._qualities = [voices[number] for number in self._recognisers.tolist()], qualities.tolist()
+        self._conditions = list(zip(self._recognisers.tolist(), qualities.tolist(), strict=True))
 
     def recognisers(self, ids: np.ndarray, epoch: int) -> np.ndarray:
         """Which of the profile's recognisers hears each sentence."""
         return self._recognisers[draws.hashed(draws.salt("noise", self.seed, epoch), ids) >> draws.CONDITION_SHIFT]
 
-    def speak(self, sentences: Sequence[Sequence[str]], ids: Sequence[int], epoch: int) -> Speech:
-        """Each sentence is a list of its chunks."""
-        salt, conditions = draws.salt("noise", self.seed, epoch), []
-        words: list[Word] = []
-        for chunks, sentence_id in zip(sentences, ids, strict=True):
+    def speak(self, written: list[str], bounds: list[int], ids: Sequence[int], epoch: int) -> Speech:
+        """The sentences' chunks come in a row. `bounds` has each sentence's first, and one past the last."""
+        salt, tensor = draws.salt("noise", self.seed, epoch), self.hearing.tensor
+        sentences, by_sentence = Sentences(written, bounds, [], []), []
+        for sentence_id, first, end in zip(ids, bounds, bounds[1:], strict=False):
             sentence_hash = draws.hashed(salt, sentence_id)
-            condition = sentence_hash >> draws.CONDITION_SHIFT
-            voice, quality = self._voices[condition], self._qualities[condition]
-            conditions.append((sentence_hash, quality, voice.first_cell, len(words)))
-            words += voice.say(chunks, sentence_hash, quality)
-        marks = np.frombuffer(b"".join([word.mark for word in words]), MARK)
-        by_sentence = np.array(conditions, np.int64).reshape(-1, 4).T
-        sentence_hashes, qualities, first_cells, firsts = by_sentence.repeat(list(map(len, sentences)), 1)
-        hashes, cells = draws.hashed(sentence_hashes, np.arange(len(words)) - firsts), first_cells + marks["row"]
-        slips = self.hearing.tensor.slips(cells, qualities, hashes).nonzero()[0]
-        return Speech(words, marks, cells, qualities, hashes, slips)
+            recogniser, quality = self._conditions[sentence_hash >> draws.CONDITION_SHIFT]
+            sentences.voices.append(self.speaker.voices[recogniser])
+            sentences.qualities.append(quality)
+            by_sentence += sentence_hash, recogniser, quality, first, end - first
+        columns = np.array(by_sentence, np.int64).reshape(-1, 5).T
+        sentence_hashes, recognisers, qualities, firsts = columns[:4].repeat(columns[4], 1)
+        steps = np.arange(len(written)) - firsts
+        hashes = draws.hashed(sentence_hashes, steps)
+        texts, marks = self.speaker.say(sentences, recognisers, hashes)
 
-    def heard(self, speech: Speech, places: np.ndarray) -> list[str]:
-        """The text of these words, which are among those that slip."""
-        tensor, spelled, cells = self.hearing.tensor, self.hearing.spelled, speech.cells[places]
-        outcomes = tensor.outcomes(cells, speech.hashes[places])
-        columns = places, outcomes, tensor.words(cells, outcomes), speech.marks["case"][places]
-        texts = []
-        for place, outcome, row, case in zip(*[column.tolist() for column in columns], strict=True):
-            word = speech.words[place]
+        cells = recognisers * len(tensor.written) + marks["row"]
+        slips = outcomes = tensor.slips(cells, qualities, hashes).nonzero()[0]
+        if len(slips):
+            outcomes = tensor.outcomes(cells[slips], hashes[slips])
+            if self.hearing.keeps_meaning and np.count_nonzero(is_deleted := outcomes == hear.DELETED):
+                # Deleting what follows a number or a negator could join it to another: "mười và sáu".
+                is_spared = is_deleted & (steps[slips] > 0) & (marks["row"][slips - 1] == hear.LEFT_ALONE)
+                qualities[slips[is_spared]] = 0
+                slips, outcomes = slips[~is_spared], outcomes[~is_spared]
+        return Speech(texts, marks, cells, qualities, hashes, slips, outcomes)
+
+    def heard(self, speech: Speech, slips: np.ndarray, outcomes: np.ndarray) -> list[str]:
+        """The text of some of the words that slip."""
+        rows, spelled, texts = self.hearing.tensor.words(speech.cells[slips], outcomes), self.hearing.spelled, []
+        columns = slips.tolist(), outcomes.tolist(), rows.tolist(), speech.marks["case"][slips].tolist()
+        for position, outcome, row, case in zip(*columns, strict=True):
+            prefix, word, suffix = split_punctuation(speech.texts[position])
             if outcome > hear.DELETED:
-                texts.append(word.prefix + CASES[case](spelled(row)) + word.suffix)
-            elif outcome == hear.DELETED:
-                texts.append("")
+                texts.append(prefix + CASES[case](spelled(row)) + suffix)
             else:
-                texts.append(f"{word.text.removesuffix(word.suffix)} {spelled(row)}{word.suffix}")
+                texts.append("" if outcome == hear.DELETED else f"{prefix}{word} {spelled(row)}{suffix}")
         return texts

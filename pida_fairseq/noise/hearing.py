@@ -1,7 +1,7 @@
 """Build the neighbour tensor from the settings, once, and know which word each of its rows is."""
 
 from bisect import bisect
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -20,20 +20,18 @@ def softmax(scores: np.ndarray, temperature: float) -> np.ndarray:
 class Hearing:
     """Rare words slip more often, and a word that carries meaning is never touched and never written."""
 
-    hears_any_word = False  # and not only those of the language itself
+    keeps_meaning = True
 
     def __init__(self, settings: NoiseSettings) -> None:
         self.settings, self.language = settings, settings.language
-        self.untouched = self.meaningful().union(settings.protected)
+        self.meaningful = self.language.meaningful if self.keeps_meaning else frozenset()
+        self.untouched = self.meaningful.union(settings.protected)
         strays = [word for word in self.language.stray_words if word not in settings.table.rows]
         self.keys = [""] * hear.FIRST_WORD + settings.table.words + strays
         self.tensor = self._build()
         self.spelled = cache(self._spelled)
-        self.nearest = cache(self._nearest)
+        self.in_name = lru_cache(1 << 14)(self._in_name)
         self._substitutes = cache(self._substitutes_of)
-
-    def meaningful(self) -> frozenset[str]:
-        return self.language.meaningful
 
     def error_chances(self, recogniser: Recogniser, zipfs: np.ndarray) -> np.ndarray:
         """Of being replaced or deleted, at the profile's own rate."""
@@ -50,10 +48,11 @@ class Hearing:
         words, thresholds = self._substitutes(row)
         return words[bisect(thresholds, draw & draws.CHOICE_MASK)]
 
-    def _nearest(self, key: str) -> str:
-        """The closest word that carries no meaning of its own; empty if there is none."""
-        ranked = self.settings.table.ranked(key)
-        return next((word for word, _ in ranked if word not in self.language.meaningful), "")
+    def _in_name(self, word: str) -> str:
+        """A negator, number or unit that an attempt at a name would spell (ô ba ma) gives way to a neighbour."""
+        if self.language.key(word) not in self.language.never_in_names:
+            return word
+        return next((near for near, _ in self.settings.table.ranked(word) if near not in self.language.meaningful), "")
 
     def _substitutes_of(self, row: int) -> tuple[list[str], list[int]]:
         words = self.tensor.written[row, hear.FIRST_SUBSTITUTE :].tolist()
@@ -68,7 +67,7 @@ class Hearing:
         zipfs = np.array(list(map(self.language.zipf, self.keys)))
         neighbours = table.neighbours[:, : settings.k].astype(np.int32)
         is_barred = np.zeros(len(table.words), bool)
-        is_barred[[table.rows[key] for key in self.meaningful() if key in table.rows]] = True
+        is_barred[[table.rows[key] for key in self.meaningful if key in table.rows]] = True
         words = slice(hear.FIRST_WORD, hear.FIRST_WORD + len(table.words))
         scores = np.where(is_barred[neighbours], -np.inf, table.scores[:, : settings.k].astype(float))
         self._shares = np.zeros((count, neighbours.shape[1]), np.float32)

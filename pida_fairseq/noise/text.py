@@ -116,22 +116,24 @@ class Noise:
         noisy = []
         for start in range(0, len(sentences), _BLOCK_SENTENCES):
             block = sentences[start : start + _BLOCK_SENTENCES]
-            chunks = [sentence.split() for sentence in block]
-            speech = self.channel.speak(chunks, numbers[start : start + _BLOCK_SENTENCES], epoch)
-            noisy += self._written(speech, block, chunks)
+            written, bounds = [], [0]
+            for sentence in block:
+                written += sentence.split()
+                bounds.append(len(written))
+            speech = self.channel.speak(written, bounds, numbers[start : start + _BLOCK_SENTENCES], epoch)
+            noisy += self._written(speech, block, bounds)
             if counts is not None:
                 counts.append(speech.counts())
         return noisy
 
-    def _written(self, speech: Speech, sentences: list[str], chunks: list[list[str]]) -> list[str]:
-        texts = [word.text for word in speech.words]
+    def _written(self, speech: Speech, sentences: list[str], bounds: list[int]) -> list[str]:
+        texts, noisy = speech.texts, []
         if len(speech.slips):
-            for place, text in zip(speech.slips.tolist(), self.channel.heard(speech, speech.slips), strict=True):
-                texts[place] = text
-        noisy, end = [], 0
-        for sentence, own in zip(sentences, chunks, strict=True):
-            start, end = end, end + len(own)
-            if " ".join(own) == sentence:
+            heard = self.channel.heard(speech, speech.slips, speech.outcomes)
+            for position, text in zip(speech.slips.tolist(), heard, strict=True):
+                texts[position] = text
+        for sentence, start, end in zip(sentences, bounds, bounds[1:], strict=False):
+            if sentence.isprintable() and sentence.count(" ") == end - start - 1:  # single spaces, and no others
                 noisy.append(" ".join(filter(None, texts[start:end])) or sentence)
             else:
                 noisy.append(_with_own_spaces(sentence, texts[start:end]))

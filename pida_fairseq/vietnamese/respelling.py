@@ -185,8 +185,7 @@ def say(window: Window, way: int, model: Model) -> Words:
     if way == SECOND:
         second_rhyme = next((other for other in other_rhymes if other != _letter_rhymes(vowels, after)), rhyme)
         return _fresh(join(onsets[0].rpartition(" ")[2], second_rhyme), ())
-    taken = join(onsets[0], rhyme) + say(window, LITERAL, model) + say(window, SECOND, model)
-    return _fresh(join(onsets[-1].rpartition(" ")[2], rhyme), taken)
+    return _fresh(join(onsets[-1].rpartition(" ")[2], rhyme), join(onsets[0], rhyme) + say(window, LITERAL, model))
 
 
 @cache

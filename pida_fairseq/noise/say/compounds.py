@@ -1,31 +1,31 @@
 """`huyết_áp` and `Mỹ-Trung` are misheard syllable by syllable."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from pida_fairseq.noise.say.phrases import Phrase
-from pida_fairseq.noise.say.words import Chunk, Place, Word
+from pida_fairseq.noise.say.words import AS_WRITTEN, Chunk, Place, Word
 from pida_fairseq.writing import split_compound
 
 if TYPE_CHECKING:
-    from pida_fairseq.noise.say.voice import Voice
+    from pida_fairseq.noise.say.speaker import Speaker
 
 
 class Compound:
-    __slots__ = ("phrase",)
-
-    def __init__(self, phrase: Phrase) -> None:
-        self.phrase = phrase
+    def __init__(self, parts: list[str]) -> None:
+        # Where punctuation is dropped. An underscore is the corpus's tokenisation, and stays.
+        self.apart = "".join([" " if at % 2 and part != "_" else part for at, part in enumerate(parts)])
 
     @classmethod
-    def find(cls, chunk: Chunk, voice: "Voice") -> "Compound | None":
-        if chunk.is_plain or chunk.kind != "syllable" or len(parts := split_compound(chunk.word)) == 1:
+    def find(cls, chunk: Chunk, speaker: "Speaker") -> "Compound | None":
+        if chunk.kind != "syllable" or chunk.word.isalpha() or len(parts := split_compound(chunk.word)) == 1:
             return None
-        if not voice.punctuates:  # an underscore is the corpus's tokenisation, and stays
-            parts[1::2] = [joiner if joiner == "_" else " " for joiner in parts[1::2]]
-        return cls(Phrase(voice, chunk.prefix, "".join(parts), chunk.suffix))
+        return cls(parts)
 
-    def say(self, place: Place, draw: int) -> list[Word]:
-        word = self.phrase.heard(draw, place.quality)
-        if word.text == place.chunks[place.at]:
-            return [Word(place.written[place.at], word.mark, is_as_written=True)]
-        return [word]
+    def phrase(self, place: Place) -> Phrase:
+        chunk, voice = place.known[place.at], place.voice
+        return voice.phrase(chunk.prefix, chunk.word if voice.punctuates else self.apart, chunk.suffix)
+
+    def say(self, place: Place, draw: int) -> Sequence[Word]:
+        word = self.phrase(place).heard(draw, place.quality)
+        return [Word(place.written[place.at], AS_WRITTEN) if word.text == place.known[place.at].text else word]

@@ -11,25 +11,20 @@ from pida_fairseq.expression import Expression
 from pida_fairseq.languages.protocol import Language
 from pida_fairseq.noise.draws import CHOICE_MASK, CHOICE_SCALE, thresholds
 from pida_fairseq.noise.say import names
-from pida_fairseq.noise.say.words import JOINED, MISHEARD, SPOKEN, Chunk, Place, Word
+from pida_fairseq.noise.say.words import AS_WRITTEN, JOINED, MISHEARD, SPOKEN, Chunk, Place, Word
 from pida_fairseq.writing import split_punctuation
 
 if TYPE_CHECKING:
-    from pida_fairseq.noise.say.voice import Voice
+    from pida_fairseq.noise.say.speaker import Speaker
 
 
 class Reading:
-    __slots__ = ("voice",)
-
-    def __init__(self, voice: "Voice") -> None:
-        self.voice = voice
-
     @classmethod
-    def find(cls, chunk: Chunk, voice: "Voice") -> "Reading | None":
-        return cls(voice) if voice.language.may_start_expression(chunk.text) else None
+    def find(cls, chunk: Chunk, speaker: "Speaker") -> "Reading | None":
+        return cls() if speaker.language.may_start_expression(chunk.text) else None
 
-    def say(self, place: Place, draw: int) -> list[Word] | None:
-        voice = self.voice
+    def say(self, place: Place, draw: int) -> Sequence[Word] | None:
+        voice = place.voice
         expression = voice.language.expression_at(place.chunks, place.at)
         if expression is None:
             return None
@@ -56,15 +51,15 @@ class Reading:
 
     def _is_protected(self, expression: Expression, place: Place) -> bool:
         words = (split_punctuation(chunk)[1] for chunk in place.chunks[place.at : place.at + expression.length])
-        return not self.voice.protected.isdisjoint(map(self.voice.language.key, words))
+        return not place.voice.protected.isdisjoint(map(place.voice.language.key, words))
 
     def _as_written(self, expression: Expression, place: Place) -> list[Word]:
         words, end = [], place.at + expression.length
         for at in range(place.at, end):
             prefix, suffix = expression.prefix * (at == place.at), expression.suffix * (at == end - 1)
-            word = self.voice.write(prefix, place.chunks[at].removeprefix(prefix).removesuffix(suffix), suffix)
+            word = place.voice.write(prefix, place.chunks[at].removeprefix(prefix).removesuffix(suffix), suffix)
             if word.text == place.chunks[at]:
-                word.text, word.is_as_written = place.written[at], True
+                word = Word(place.written[at], AS_WRITTEN)
             words.append(word)
         return words
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from pida_fairseq.noise.say.words import UNSPOKEN, Place, Word
+from pida_fairseq.noise.say.words import MARKUP, Place, Word
 
 # ｟ ｠ ￭ ￨ are OpenNMT's, and ⦅ ⦆ ■ │ are what a tokenizer's NFKC makes of them.
 _MARKUP = re.compile(
@@ -41,7 +41,7 @@ class OpenMarkup:
         count = next((count for count, chunk in enumerate(following, 2) if self.closer in chunk), 0)
         if not count or (self.is_bare_bracket and not _TAG_NAME.match(following[0])):
             return None
-        return [Word(text, UNSPOKEN, is_as_written=True) for text in place.written[place.at : place.at + count]]
+        return [Word(text, MARKUP) for text in place.written[place.at : place.at + count]]
 
 
 def spans_from(text: str) -> tuple[OpenMarkup, ...]:

@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pida_fairseq.noise.draws import CHOICE_MASK, thresholds
-from pida_fairseq.noise.recogniser import UNLISTED_WORD
+from pida_fairseq.noise.hearing import Hearing
+from pida_fairseq.noise.recogniser import UNLISTED_WORD, Recogniser
 from pida_fairseq.noise.say.words import MISHEARD, Chunk, Place, Word
 from pida_fairseq.writing import Manner, copy_case, split_compound
 
 if TYPE_CHECKING:
+    from pida_fairseq.noise.say.speaker import Speaker
     from pida_fairseq.noise.say.voice import Voice
 
 # Every name has the same ways, weighed by rank alone. So its chances are known before any attempt is worked out.
@@ -25,46 +27,51 @@ _NAME = re.compile(r"[^\W\d_]+(?:[-–'’._/][^\W\d_]+)*")
 
 
 class Name:
-    __slots__ = ("attempts", "chunk", "thresholds", "voice")
+    __slots__ = ("attempts", "thresholds", "written")
 
-    def __init__(self, chunk: Chunk, voice: "Voice") -> None:
-        self.chunk, self.voice = chunk, voice
-        is_acronym, zipf = voice.language.is_acronym(chunk.word), round(voice.language.zipf(chunk.key) * 4) / 4
-        self.thresholds = _thresholds(voice, is_acronym, zipf)
-        self.attempts: dict[int, list[Word] | None] = {}
+    def __init__(self, thresholds: list[list[int]]) -> None:
+        self.thresholds = thresholds  # by voice
+        self.attempts: dict[int, list[str]] = {}  # by way
+        self.written: dict[int, tuple[Word] | None] = {}  # by way, variant and style
 
     @classmethod
-    def find(cls, chunk: Chunk, voice: "Voice") -> "Name | None":
-        if chunk.kind != "foreign" or chunk.key in voice.hearing.untouched:
+    def find(cls, chunk: Chunk, speaker: "Speaker") -> "Name | None":
+        language, untouched = speaker.language, speaker.hearing.untouched
+        if chunk.kind != "foreign" or chunk.key in untouched:
             return None
-        if not chunk.is_plain:  # one attempt covers all of "insulin/ngày" or "Na+", and would lose its unit or sign
-            keys = map(voice.language.key, split_compound(chunk.word))
-            if not (_NAME.fullmatch(chunk.word) and voice.hearing.untouched.isdisjoint(keys)):
-                return None
-        return cls(chunk, voice)
+        # One attempt covers all of "insulin/ngày" or "Na+", and would lose its unit or sign.
+        if not chunk.word.isalpha() and not (
+            _NAME.fullmatch(chunk.word) and untouched.isdisjoint(map(language.key, split_compound(chunk.word)))
+        ):
+            return None
+        return cls(
+            _thresholds(speaker.hearing, language.is_acronym(chunk.word), round(language.zipf(chunk.key) * 4) / 4)
+        )
 
-    def say(self, place: Place, draw: int) -> list[Word] | None:
-        way = bisect(self.thresholds, draw & CHOICE_MASK)
+    def say(self, place: Place, draw: int) -> tuple[Word] | None:
+        voice = place.voice
+        way = bisect(self.thresholds[voice.number], draw & CHOICE_MASK)
         if way == len(_WAYS):
             return None
-        if way < _WAYS_IN_SYLLABLES:
-            way += len(_WAYS) * ((draw >> 20) % _VARIANTS)
-        if way not in self.attempts:
-            self.attempts[way] = self._work_out(*divmod(way, len(_WAYS)))
-        return self.attempts[way]
+        variant = (draw >> 20) % _VARIANTS if way < _WAYS_IN_SYLLABLES else 0
+        slot = way + len(_WAYS) * (variant + _VARIANTS * voice.style)
+        if slot not in self.written:
+            chunk = place.known[place.at]
+            if way not in self.attempts:
+                self.attempts[way] = _attempt(chunk.key, *_WAYS[way], voice)
+            self.written[slot] = _written(chunk, self.attempts[way].copy(), variant and variant + way, voice)
+        return self.written[slot]
 
-    def _work_out(self, variant: int, way: int) -> list[Word] | None:
-        chunk, voice = self.chunk, self.voice
-        words = _attempt(chunk.key, *_WAYS[way], voice)
-        if not words:
-            return None
-        if variant:  # another syllable is off in each variant
-            at, row = (variant + way) % len(words), voice.hearing.row
-            draw = zlib.crc32(chunk.key.encode(errors="replace"), variant + way)
-            words[at] = voice.hearing.substitute(row(words[at]), draw) or words[at]
-        if not voice.lowers:
-            words = [copy_case(chunk.word, word) for word in words]
-        return [voice.write(chunk.prefix, " ".join(words), chunk.suffix, MISHEARD)]
+
+def _written(chunk: Chunk, words: list[str], variant: int, voice: "Voice") -> tuple[Word] | None:
+    if not words:
+        return None
+    if variant:  # another syllable is off in each variant
+        at, draw = variant % len(words), zlib.crc32(chunk.key.encode(errors="replace"), variant)
+        words[at] = voice.hearing.substitute(voice.hearing.row(words[at]), draw) or words[at]
+    if not voice.lowers:
+        words = [copy_case(chunk.word, word) for word in words]
+    return (voice.write(chunk.prefix, " ".join(words), chunk.suffix, MISHEARD),)
 
 
 def likeliest_attempt(word: str, voice: "Voice") -> str:
@@ -72,19 +79,20 @@ def likeliest_attempt(word: str, voice: "Voice") -> str:
 
 
 def _attempt(name: str, manner: Manner, rank: int, voice: "Voice") -> list[str]:
-    """A negator, number or unit that the attempt would spell (ô ba ma) is moved to a neighbour."""
     language = voice.language
-    words = list(language.attempt(name, manner, rank) or language.attempt(name, "respelled", rank))
-    for at, key in enumerate(map(language.key, words)):
-        if key in language.never_in_names:
-            words[at] = voice.hearing.nearest(key)
+    attempt = language.attempt(name, manner, rank) or language.attempt(name, "respelled", rank)
+    words = list(map(voice.hearing.in_name, attempt))
     return words if all(words) else []
 
 
 @lru_cache(maxsize=1 << 10)
-def _thresholds(voice: "Voice", is_acronym: bool, zipf: float) -> list[int]:
+def _thresholds(hearing: Hearing, is_acronym: bool, zipf: float) -> list[list[int]]:
+    settings = hearing.settings
+    return [_own_thresholds(one, settings.scale, is_acronym, zipf) for one in settings.profile.recognisers]
+
+
+def _own_thresholds(recogniser: Recogniser, scale: float, is_acronym: bool, zipf: float) -> list[int]:
     """For each way, and last for the name as written."""
-    recogniser, scale = voice.recogniser, voice.settings.scale
     if is_acronym:
         error = recogniser.acronym_error
         shares = {"spelled": recogniser.acronym_spelled, "near": 1 - recogniser.acronym_spelled}

@@ -1,23 +1,17 @@
 """Slips of the pen: wrong marks, case and spaces. They come after the rest of Say, and spare what it has read."""
 
-import math
 from bisect import bisect
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache
-from itertools import compress, count
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from pida_fairseq.noise import draws
-from pida_fairseq.noise.cache import Cache
 from pida_fairseq.noise.recogniser import Recogniser
 from pida_fairseq.noise.say import capitals, joins, marks, splits
 from pida_fairseq.noise.say.line import Lexicon, Line, Slip, Spelling
-from pida_fairseq.noise.say.words import JOINED, LOWER, MARK, MISHEARD, TITLE, UNSPOKEN, Word, mark
-
-if TYPE_CHECKING:
-    from pida_fairseq.noise.say.voice import Voice
+from pida_fairseq.noise.say.voice import Voice
+from pida_fairseq.noise.say.words import AS_WRITTEN, JOINED, LOWER, MISHEARD, TITLE, UPPER, Chunk, Place, Word, changed
 
 SLIPS = (
     marks.COMMA_DROPPED,
@@ -31,10 +25,6 @@ SLIPS = (
     joins.WORDS_JOINED,
 )
 
-_OWN_STEP = 1 << 40  # of a sentence's hash: far past those of Say and Hear, which count its words
-_RISKS = draws.RISK_SCALE * draws.QUALITY_SCALE
-_CACHED_CHUNKS = 50_000
-
 
 def can_make(recogniser: Recogniser, slip: Slip) -> bool:
     """A recogniser that writes no capitals, or no commas, cannot get them wrong."""
@@ -43,88 +33,63 @@ def can_make(recogniser: Recogniser, slip: Slip) -> bool:
 
 
 class Slips:
-    """One voice's. No Python runs for a word that has nothing to lose and that no draw lands on."""
+    """A word makes at most one. Those that may happen to it are a set of bits, by their place in SLIPS."""
 
-    def __init__(self, voice: "Voice", alone: Callable[[str], Word], chances: dict[Slip, float]) -> None:
-        self._alone = alone
-        self.voice, self.lexicon = voice, Lexicon(voice.language, voice.hearing.untouched)
-        self._risks = {slip: chance * _RISKS for slip, chance in chances.items() if slip.suits}
-        self._suited = Cache(self._suited_to, _CACHED_CHUNKS)
-        self._spellings = Cache(self.lexicon.ordinary, _CACHED_CHUNKS)
-        self._anywhere = [slip for slip in chances if not slip.suits]
-        weights = np.array([chances[slip] for slip in self._anywhere])
-        self._thresholds = draws.thresholds(weights).tolist() if self._anywhere else []
-        self._log_spared = math.log1p(-min(weights.sum(), 1 - 1e-9))
+    def __init__(self, voices: Sequence[Voice]) -> None:
+        self.lexicon = Lexicon(voices[0].language, voices[0].hearing.untouched)
+        self._ordinary = lru_cache(1 << 15)(self.lexicon.ordinary)
+        chances = np.array(
+            [[getattr(one.recogniser, slip.field) * can_make(one.recogniser, slip) for slip in SLIPS] for one in voices]
+        )
+        chances = np.minimum(chances * voices[0].settings.scale, 1)
+        self._slipping = {voice for voice, own in zip(voices, chances, strict=True) if own.any()}
+        used = [(1 << number, slip.suits) for number, slip in enumerate(SLIPS) if chances[:, number].any()]
+        self._tests = [(bit, suits) for bit, suits in used if suits]
+        self._anywhere = sum(bit for bit, suits in used if not suits)
+        by_set = chances[:, None] * (np.arange(1 << len(SLIPS))[:, None] >> np.arange(len(SLIPS)) & 1)
+        self._risks = (by_set.sum(2) * draws.RISK_SCALE * draws.QUALITY_SCALE).astype(np.int64)
+        self._thresholds = draws.thresholds(by_set).tolist()
 
-    @classmethod
-    def of(cls, voice: "Voice", alone: Callable[[str], Word]) -> "Slips | None":
-        """None if the voice makes none. `alone` gives the word for a chunk that no kind says in another way."""
-        recogniser, scale = voice.recogniser, voice.settings.scale
-        chances = {slip: getattr(recogniser, slip.field) * scale for slip in SLIPS if can_make(recogniser, slip)}
-        chances = {slip: min(chance, 1) for slip, chance in chances.items() if chance * _RISKS >= 1}
-        return cls(voice, alone, chances) if chances else None
+    def any_of(self, voices: Sequence[Voice]) -> bool:
+        return not self._slipping.isdisjoint(voices)
 
-    def make(self, written: Sequence[str], words: list[Word], sentence_hash: int) -> None:
-        """Change some of a sentence's `words`, in place."""
-        own_hash = draws.hashed(sentence_hash, _OWN_STEP)
-        drawn = [*self._on_suited_words(written, own_hash), *self._on_any_word(len(words), own_hash)]
-        if not drawn:
-            return
-        edited: dict[int, Spelling | None] = {len(words): None}
+    def suited_to(self, chunk: Chunk) -> int:
+        if not chunk.word[:1].isalpha():
+            return 0
+        own = Spelling(chunk.prefix, chunk.word, chunk.suffix)
+        return self._anywhere + sum([bit for bit, suits in self._tests if suits(own, self.lexicon)])
+
+    def drawn(self, word_marks: np.ndarray, voices: np.ndarray, hashes: np.ndarray) -> tuple[list[int], list[Slip]]:
+        """The positions where a slip is tried, and which."""
+        own, suited = draws.hashed(0, hashes), word_marks["suited_slips"]
+        positions = (own >> draws.RISK_SHIFT < self._risks[voices, suited]).nonzero()[0]
+        found = zip(voices[positions].tolist(), suited[positions].tolist(), own[positions].tolist(), strict=True)
+        slips = [SLIPS[bisect(self._thresholds[voice][bits], draw & draws.CHOICE_MASK)] for voice, bits, draw in found]
+        return positions.tolist(), slips
+
+    def make(self, place: Place, slip: Slip, said: dict[int, Word], first: int) -> None:
+        """`said` holds the words that are not as their chunks alone give them; the sentence's start at `first`."""
 
         def ordinary(at: int) -> Spelling | None:
-            if at in edited:
-                return edited[at]
-            word = words[at]
-            is_compound = word.is_as_written and "-" in word.text  # which Say has looked at, and left
-            is_unread = word.mark != UNSPOKEN and (word.chunk or is_compound)
-            return self._spellings[word.chunk or word.text] if is_unread else None
+            if at == len(place.known) or not (chunk := place.known[at]).word:
+                return None
+            word = said.get(first + at)
+            is_unread = word is None or (word.mark == AS_WRITTEN and chunk.kind == "syllable" and "-" in chunk.word)
+            return self._ordinary(chunk.text) if is_unread else None
 
-        line = Line(self.lexicon, written, ordinary)
-        for at, slip in drawn:
-            if (own := ordinary(at)) and (spellings := slip.edit(line, at, own)):
-                for place, spelling in enumerate(spellings, at):
-                    words[place] = self._written(spelling, words[place], slip)
-                    edited[place] = None if slip.changes == "words" else spelling
-
-    def _on_suited_words(self, written: Sequence[str], own_hash: int) -> Iterator[tuple[int, Slip]]:
-        suited = list(map(self._suited.__getitem__, written))
-        for at in compress(count(), suited):
-            for number, risk, slip in suited[at]:
-                if draws.hashed(own_hash, at * len(SLIPS) + number) >> draws.RISK_SHIFT < risk:
-                    yield at, slip
-
-    def _on_any_word(self, length: int, own_hash: int) -> Iterator[tuple[int, Slip]]:
-        """Each word has the same chance, so the gaps between slips are geometric."""
-        at, step = -1, 0
-        while self._anywhere:
-            step -= 1
-            draw = draws.hashed(own_hash, step)
-            at += 1 + int(math.log1p(-(draw >> draws.RISK_SHIFT) / _RISKS) / self._log_spared)
-            if at >= length:
-                return
-            yield at, self._anywhere[bisect(self._thresholds, draw & draws.CHOICE_MASK)]
-
-    def _suited_to(self, written: str) -> tuple[tuple[int, float, Slip], ...]:
-        if not (own := self._spellings[self._alone(written).chunk]):
-            return ()
-        risks = enumerate(self._risks.items())
-        return tuple(
-            (number, risk, slip) for number, (slip, risk) in risks if slip.suits and slip.suits(own, self.lexicon)
-        )
-
-    def _written(self, spelling: Spelling, old: Word, slip: Slip) -> Word:
-        """Hear may still mishear a word whose case or marks have changed."""
-        if not spelling.word:
-            return JOINED
-        word_mark = MISHEARD
-        if slip.changes != "words":
-            is_bare = not (self.voice.punctuates and (spelling.prefix or spelling.suffix))
-            word_mark = _marked_anew(old.mark, spelling.word[0].isupper() and not self.voice.lowers, is_bare)
-        return self.voice.write(spelling.prefix, spelling.word, spelling.suffix, word_mark)
+        own = ordinary(place.at)
+        spellings = own and slip.edit(Line(self.lexicon, place.written, ordinary), place.at, own)
+        for at, spelling in enumerate(spellings or (), place.at):
+            said[first + at] = _written(spelling, place.known[at].words[place.voice.number], slip, place.voice)
 
 
-@cache
-def _marked_anew(old: bytes, has_capital: bool, is_bare: bool) -> bytes:
-    fields = np.frombuffer(old, MARK)[0]
-    return mark(int(fields["row"]), max(int(fields["case"]), TITLE) if has_capital else LOWER, is_bare)
+def _written(spelling: Spelling, old: Word, slip: Slip, voice: Voice) -> Word:
+    """Hear may still mishear a word whose case or marks have changed."""
+    if not spelling.word:
+        return JOINED
+    if slip.changes == "words":
+        return voice.write(spelling.prefix, spelling.word, spelling.suffix, MISHEARD)
+    is_bare = not (voice.punctuates and (spelling.prefix or spelling.suffix))
+    case = LOWER if voice.lowers or not spelling.word[0].isupper() else UPPER if spelling.word[1:].isupper() else TITLE
+    word_mark = changed(old.mark, case=case, is_bare=is_bare, is_rewritten=True)
+    return voice.write(spelling.prefix, spelling.word, spelling.suffix, word_mark)

@@ -12,44 +12,44 @@ from pida_fairseq import writing
 from pida_fairseq.noise.hear import LEFT_ALONE
 
 if TYPE_CHECKING:
+    from pida_fairseq.noise.say.speaker import Speaker
     from pida_fairseq.noise.say.voice import Voice
 
 # How a substitute is cased. 0 stands for a word that is added, which is in lower case too.
 LOWER, TITLE, UPPER = 1, 2, 3
 CASES = (str.lower, str.lower, str.capitalize, str.upper)
 
-# What Hear needs of a word. Each word holds it as bytes, so that a batch's array is one join.
-MARK = np.dtype([("row", "<i4"), ("case", "u1"), ("is_bare", "?"), ("is_spoken", "?"), ("is_misheard", "?")])
+# What arrays need to know of a word. Each word holds it as bytes, so that a batch's array is one join.
+_FLAGS = ("is_bare", "is_spoken", "is_misheard", "is_rewritten", "is_joined", "has_kinds")
+MARK = np.dtype([("row", "<i4"), ("suited_slips", "<i4"), ("case", "<i2"), *((flag, "?") for flag in _FLAGS)])
 
 
 @cache
 def mark(
-    row: int = LEFT_ALONE, case: int = LOWER, is_bare: bool = True, is_spoken: bool = True, is_misheard: bool = False
+    row: int = LEFT_ALONE,
+    suited_slips: int = 0,
+    case: int = LOWER,
+    is_bare: bool = True,  # of punctuation
+    is_spoken: bool = True,
+    is_misheard: bool = False,
+    is_rewritten: bool = True,  # or else the chunk's own bytes or pieces stay
+    is_joined: bool = False,  # said together with the next chunk
+    has_kinds: bool = False,
 ) -> bytes:
-    return struct.pack("<iB???", row, case, is_bare, is_spoken, is_misheard)
+    flags = is_bare, is_spoken, is_misheard, is_rewritten, is_joined, has_kinds
+    return struct.pack("<iih6?", row, suited_slips, case, *flags)
 
 
 @cache
-def _not_bare(word_mark: bytes) -> bytes:
+def changed(word_mark: bytes, **fields: int) -> bytes:
     marks = np.frombuffer(word_mark, MARK).copy()
-    marks["is_bare"] = False
+    for name, value in fields.items():
+        marks[name] = value
     return marks.tobytes()
 
 
-SPOKEN, UNSPOKEN, MISHEARD = mark(), mark(is_spoken=False), mark(is_misheard=True)
-
-
-@dataclass(slots=True)
-class Chunk:
-    """Text between spaces, in NFC and without invisible characters."""
-
-    text: str
-    prefix: str
-    word: str
-    suffix: str
-    key: str
-    kind: writing.Kind
-    is_plain: bool  # letters alone, between its punctuation
+SPOKEN, MISHEARD = mark(), mark(is_misheard=True)
+AS_WRITTEN, MARKUP = mark(is_rewritten=False), mark(is_spoken=False, is_rewritten=False)
 
 
 @dataclass(slots=True)
@@ -58,20 +58,25 @@ class Word:
 
     text: str
     mark: bytes
-    prefix: str = ""  # the punctuation that is still in `text`
-    suffix: str = ""
     may_take_stop: bool = False  # a final stop only replaces punctuation, so a tokenised corpus stays tokenised
-    is_as_written: bool = False
-    # The rest is for a word as its chunk alone gives it.
-    chunk: str = ""
+
+
+GONE, JOINED = Word("", MISHEARD), Word("", mark(is_joined=True))
+
+
+@dataclass(slots=True)
+class Chunk:
+    """Text between spaces, and all that is known of it without context."""
+
+    text: str  # in NFC, and without invisible characters
+    prefix: str
+    word: str  # empty for punctuation and markup
+    suffix: str
+    key: str
+    kind: writing.Kind
     kinds: Sequence["Span"] = ()  # those that may say it in another way, in the order that they are asked
-
-    def with_stop(self) -> "Word":
-        return Word(self.text + ".", _not_bare(self.mark), self.prefix, ".")
-
-
-GONE = Word("", MISHEARD)
-JOINED = Word("", SPOKEN)  # said together with the next chunk
+    words: Sequence[Word] = ()  # as each voice writes it when none does
+    marks: bytes = b""  # of those words
 
 
 @dataclass(slots=True)
@@ -79,15 +84,22 @@ class Place:
     """A chunk in its sentence."""
 
     written: Sequence[str]  # the sentence's chunks as they were given
-    chunks: Sequence[str]  # the same, as `Chunk.text`
-    at: int
+    known: Sequence[Chunk]
+    voice: "Voice"
     quality: int  # of the sentence's audio
+    at: int = 0
+    _texts: Sequence[str] = ()
+
+    @property
+    def chunks(self) -> Sequence[str]:
+        self._texts = self._texts or [chunk.text for chunk in self.known]
+        return self._texts
 
 
 class Span(Protocol):
-    """What may start with one chunk, for one voice. It is cached with them."""
+    """What may start with one chunk. It is cached with the chunk."""
 
-    def say(self, place: Place, draw: int) -> list[Word] | None:
+    def say(self, place: Place, draw: int) -> Sequence[Word] | None:
         """A word for each chunk of the span, in the way that is drawn; None leaves it to the next kind."""
 
 
@@ -95,5 +107,5 @@ class Kind(Span, Protocol):
     """A kind of noise."""
 
     @classmethod
-    def find(cls, chunk: Chunk, voice: "Voice") -> "Kind | None":
+    def find(cls, chunk: Chunk, speaker: "Speaker") -> Span | None:
         """Without context: whether a span of this kind may start with the chunk."""
