@@ -127,7 +127,7 @@ class _Tally:
         counts["spoken_words"], counts["wrong_words"] = len(events), is_right.count(False)
         spans = zip(spoken.reference.spans, spoken.reference.places, strict=True)
         in_expressions = {at for span, place in spans if span.has_digits for at in place}
-        foreign = []
+        foreign, last_free = [], -1  # noise deletes no word that follows a meaningful one, a number or a name
         for event in events:
             at, word, heard = event
             word_kind, is_wrong = kind(word, language), not is_right[at + 1]
@@ -140,9 +140,10 @@ class _Tally:
                 # Alignment blurs an error into those beside it, so its kind is only counted between right words.
                 if is_right[at + 2] and not is_wrong:
                     counts["clear_gaps"] += 1
-                elif is_right[at + 2] and is_right[at]:
+                elif is_right[at + 2] and is_right[at] and last_free == at - 1:
                     group = "short_" if language.zipf(word) >= SHORT_WORD else ""
                     counts.update({f"{group}clear_errors": 1, f"{group}deleted": not heard})
+                last_free = at
         for before, word in insertions:
             if is_right[before] and is_right[before + 1]:
                 beside = [event.word for event in events[max(0, before - 1) : before + 1]]

@@ -26,7 +26,7 @@ def prepare_streams() -> None:
     if sys.stderr is None:
         sys.stderr = open(os.devnull, "w")  # noqa: SIM115
     if sys.stdout is None:
-        sys.stdout = io.TextIOWrapper(_ClosedOutput(), write_through=True)  # type: ignore[type-var]
+        sys.stdout = io.TextIOWrapper(_ClosedOutput(), write_through=True)
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")  # a file's name may be any bytes
 

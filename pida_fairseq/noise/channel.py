@@ -49,7 +49,8 @@ class Channel:
     def speak(self, written: list[str], bounds: list[int], ids: Sequence[int], epoch: int) -> Speech:
         """The sentences' chunks come in a row. `bounds` has each sentence's first, and one past the last."""
         salt, tensor = draws.salt("noise", self.seed, epoch), self.hearing.tensor
-        sentences, by_sentence = Sentences(written, bounds, [], []), []
+        sentences = Sentences(written, bounds, [], [])
+        by_sentence: list[int] = []
         for sentence_id, first, end in zip(ids, bounds, bounds[1:], strict=False):
             sentence_hash = draws.hashed(salt, sentence_id)
             recogniser, quality = self._conditions[sentence_hash >> draws.CONDITION_SHIFT]
