@@ -31,6 +31,7 @@ def keys(text):
         ("phowhisper", "không có dấu", "không có dấu"),
         ("wav2vec2", "Ðà Nẵng", "đà nẵng"),
         ("wav2vec2", "...", "..."),
+        ("wav2vec2", "kh\u00adông \u200bđến", "không đến"),
         ("wav2vec2", "L\u0300a \u0301ba", "l\u0300a \u0301ba"),
     ],
 )

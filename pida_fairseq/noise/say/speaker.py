@@ -130,7 +130,8 @@ class Speaker:
         elif letters[:1].isupper():
             case = UPPER if letters.isupper() and len(letters) > 1 else TITLE
         word = voice.write(chunk.prefix, letters, chunk.suffix)
-        if not (is_rewritten := word.text != chunk.text):
+        loses_invisibles = voice.lowers and len(written) > len(chunk.text) and visible(written) != written
+        if not (is_rewritten := word.text != chunk.text or loses_invisibles):
             word.text = written
         is_bare = not (voice.punctuates and (chunk.prefix or chunk.suffix))
         word.mark = mark(row, suited, case, is_bare, bool(letters), False, is_rewritten, False, bool(chunk.kinds))
