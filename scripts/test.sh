@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/setup.sh dev
-# The cascade tests speak their own audio, and are skipped without espeak-ng.
+# The cascade tests speak their own audio and German is pronounced, so both are skipped without espeak-ng.
 if ! command -v espeak-ng > /dev/null && [ "$(id -u)" = 0 ] && command -v apt-get > /dev/null; then
     apt-get update -qq
     apt-get install -qq -y espeak-ng

@@ -23,6 +23,7 @@ if python -c 'import torch' 2> /dev/null; then echo "the base install brought to
 cut -f1 clone/examples/quickstart/sample.tsv > clean.vi
 pida augment clean.vi -o noisy.vi
 pida neighbours sau > /dev/null
+cut -f2 clone/examples/quickstart/sample.tsv | pida augment --language en > /dev/null
 pida analyze --reference clean.vi --hypothesis noisy.vi > /dev/null
 pida fit --reference clean.vi --hypothesis noisy.vi -o profile.json
 pida score --reference clean.vi noisy.vi > /dev/null

@@ -13,6 +13,12 @@ SENTENCES = [line.split("\t")[0] for line in SAMPLE.read_text(encoding="utf-8").
     "Ngày 30/4/1975, Obama và NASA chi $30 cho 1.234.567 km² ở thế kỷ XIX!",
     "hoà bình , thuỷ thủ và kĩ sư &quot; nói &quot; lúc 10 : 30",
 ]
+ENGLISH = [line.split("\t")[1] for line in SAMPLE.read_text(encoding="utf-8").splitlines()] + [
+    "COVID-19 rose 3.5% at 10:30, see https://a.org/x <b>now</b>",
+    "Don't give Mr Kirchberg 5-10 mg/kg of enoxaparin (a well-known drug) before the EKG!",
+    "In 1995, NASA spent $5 million on 1,234,567 km² of HIGHWAY…",
+    "i don &apos;t know , it &apos;s 0 , 5 or &lt; 7 .",
+]
 PROFILES = ["paper", "mixed", "phowhisper", "whisper", "wav2vec2"]
 
 _PIECES = sorted({word for sentence in SENTENCES for word in sentence.split()})

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from pida_fairseq import Noise, PidaError
 from pida_fairseq.corpora.job import RowNoise
 from pida_fairseq.corpora.stream import augment_file
+from pida_fairseq.languages.registry import load_language
 
 VI = ["Mỗi ngày uống 2 viên, trước bữa sáng.", "Chị ấy đến Berlin năm 1998.", 'Cháu nói "đau bụng" suốt đêm qua.']
 EN = ["Take 2 tablets a day, before breakfast.", "She came to Berlin in 1998.", 'He said "tummy ache" all last night.']
@@ -150,6 +151,8 @@ def test_ids_run_on_across_blocks_and_line_breaks(augment):
 
 class Replacing:
     """A stand-in for noise that writes whatever a test needs."""
+
+    language = load_language()
 
     def __init__(self, text):
         self.text = text

@@ -20,7 +20,9 @@ from tiny_models import PAIRS, save_mbart, save_wav2vec2, speak
 
 from pida_fairseq.evaluation import audio
 from pida_fairseq.evaluation.cascade import compare, score_all
+from pida_fairseq.evaluation.huggingface_translator import HuggingFaceTranslator
 from pida_fairseq.evaluation.manifest import Utterance, read_manifest, read_transcripts
+from pida_fairseq.evaluation.models import PretrainedFiles, Settings
 
 # ruff: noqa: F811
 SOURCES, TARGETS = map(list, zip(*PAIRS, strict=True))
@@ -63,6 +65,23 @@ def test_whisper_to_translators_to_table(pida, manifest, mbart, tmp_path):
     assert f"WER {results['wer']['whisper-tiny']:.2%}" in table
     assert ["learned", "100.00", f"{bleu:.2f}", f"{100 - bleu:.2f}"] in [row.split()[:4] for row in table.split("\n")]
     assert (out / "results.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_english_speech_is_refused_unless_named_and_is_then_heard_as_english(evaluate, tmp_path):
+    said = "Thank you very much, and I will see you in the morning."
+    subprocess.run(["espeak-ng", "-v", "en-us", "-s", "130", "-w", tmp_path / "a.wav", said], check=True)
+    manifest = write_tsv(tmp_path / "test.tsv", "audio reference translation", [("a.wav", said, SOURCES[0])])
+    arguments = manifest, "--recogniser", "openai/whisper-tiny"
+    assert "is English, not Vietnamese" in evaluate(*arguments, ok=False)
+    assert evaluate(*arguments, "--language", "en")["wer"]["whisper-tiny"] < 0.5
+
+
+def test_an_english_source_gets_its_own_tag(evaluate, mbart, tmp_path):
+    arguments = *text_test_set(tmp_path, [pair[::-1] for pair in PAIRS]), "--translator", mbart, "--language", "en"
+    assert "needs a --target-lang" in evaluate(*arguments, ok=False)
+    assert len(evaluate(*arguments, "--target-lang", "vi_VN")["scores"]) == 2
+    translator = HuggingFaceTranslator(PretrainedFiles(str(mbart)), Settings(language="en", target_lang="vi_VN"))
+    assert (translator.tokenizer.src_lang, translator.tokenizer.tgt_lang) == ("en_XX", "vi_VN")
 
 
 def test_a_ctc_model_hears_any_rate_and_length(evaluate, mbart, tmp_path):

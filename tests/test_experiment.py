@@ -39,3 +39,21 @@ def test_from_a_data_folder_to_a_table_and_again_with_the_base_given(tmp_path):
     assert ("finished default" in first, "finished" in again) == (True, False)
     assert (tmp_path / "work/test.png").read_bytes().startswith(b"\x89PNG")
     assert [pair.hypothesis for pair in read_pairs(tmp_path / "work/test.ctc.tsv")] == heard
+
+
+def test_the_english_experiment_from_a_data_folder_to_a_table_and_again(tmp_path):
+    english, german = ["The doctor will see you now.", "My head hurts a lot today."], ["Der Arzt kommt.", "Es tut weh."]
+    for folder in ("mt", "languages"):
+        (tmp_path / folder).mkdir()
+    (tmp_path / "mt/train.en").write_text("".join(f"{line}\n" for line in english))
+    rows = "".join(f"{said}\t{said.lower()}\t{target}\n" for said, target in zip(english, german, strict=True))
+    (tmp_path / "languages/en.talks-dev.ctc.tsv").write_text("reference\thypothesis\ttranslation\n" + rows)
+    command = [sys.executable, EXPERIMENT / "english.py", tmp_path, tmp_path / "work"]
+    command += "--stage tune --only default --jobs 1".split()
+
+    first, again = (subprocess.run(command, capture_output=True, text=True, check=True).stdout for _ in range(2))
+    report = (tmp_path / "work/talks-dev.md").read_text(encoding="utf-8")
+    assert "| clean |" in report and "| default |" in report and report in again
+    assert ("finished default" in first, "finished" in again) == (True, False)
+    (log,) = tmp_path.glob("work/t5-small/default-*/log.txt")
+    assert "language:en" in log.read_text(encoding="utf-8")

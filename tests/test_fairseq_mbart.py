@@ -6,7 +6,19 @@ from functools import partial
 import pytest
 import sacrebleu
 from fairseq_commands import refusal
-from fairseq_corpora import MBART, MBART25, MULTILINGUAL, SAMPLE_EN, SAMPLE_VI, VI, generate, plain, train, write_lines
+from fairseq_corpora import (
+    COPIES,
+    MBART,
+    MBART25,
+    MULTILINGUAL,
+    SAMPLE_EN,
+    SAMPLE_VI,
+    VI,
+    generate,
+    plain,
+    train,
+    write_lines,
+)
 
 from pida_fairseq import Noise
 
@@ -82,6 +94,20 @@ def test_multilingual_corrupts_only_vietnamese_sources(options, layout, binarise
                 corrupted += 1
         assert 0.4 < corrupted / len(expected) < 0.6
         assert run.rows(subset) == expected
+
+
+@pytest.mark.parametrize("left_pad", ["True", "False"])
+def test_multilingual_corrupts_each_listed_language_in_its_own_way(left_pad, binarised_for_mbart, subwords, tmp_path):
+    options = "--pida-language", "vi,en_XX", "--pida-mix", 1, "--max-epoch", 1, "--left-pad-source", left_pad
+    rows = train_multilingual(binarised_for_mbart, *options, "--disable-validation", folder=tmp_path).rows()
+    heard = {
+        "__vi_VN__": ("__en_XX__", Noise(language="en")(SAMPLE_EN * COPIES)),
+        "__en_XX__": ("__vi_VN__", Noise()(VI, 1, range(1 << 40, (1 << 40) + len(VI)))),
+    }
+    assert len(rows) == 2 * len(VI)
+    for (_, line, target, _), sources in rows.items():
+        tag, lines = heard[target.split()[0]]
+        assert sources == [f"{tag} {subwords.cut(lines[line])} </s>"]
 
 
 def test_multilingual_without_noise_has_the_losses_of_fairseqs_own(binarised_for_mbart, tmp_path):

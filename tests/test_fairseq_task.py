@@ -203,7 +203,10 @@ def test_awkward_sources_get_the_same_noise_as_text(subwords, tmp_path):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ("-s en -t vi", "not Vietnamese"),
+        ("-s en -t vi --pida-language vi", "not Vietnamese"),
+        ("--pida-language en", "not English"),
+        ("--pida-language zh", "without spaces"),
+        ("--pida-language vi,en", "one code"),
         ("--pida-k 0", "k must be"),
         ("--pida-k 51 --pida-mix 0", "k must be"),
         ("--pida-rate 8.6", "rate"),
@@ -223,6 +226,17 @@ def test_awkward_sources_get_the_same_noise_as_text(subwords, tmp_path):
 def test_bad_input_is_refused_in_one_line_before_training(options, cause, binarised, tmp_path):
     (tmp_path / "bad.txt").write_text("not what was wanted")
     assert cause in refusal(train(binarised, *options.split(), folder=tmp_path, ok=False))
+
+
+def test_the_sources_code_names_the_language(binarised, subwords, tmp_path):
+    run = train(binarised, "-s", "en", "-t", "vi", "--pida-k", 5, *ALL_ONCE, folder=tmp_path)
+    assert run.sources(1) == subwords.rows(Noise(language="en")(EN)) != subwords.rows(EN)
+
+
+def test_a_code_that_names_no_language_is_vietnamese(subwords, tmp_path):
+    data = subwords.binarise(tmp_path, languages=("src", "tgt"))
+    run = train(data, "-s", "src", "-t", "tgt", *ALL_ONCE, folder=tmp_path)
+    assert run.sources(1) == subwords.rows(Noise()(VI))
 
 
 def test_english_training_data_is_refused_behind_a_vietnamese_validation_set(subwords, tmp_path):

@@ -71,7 +71,7 @@ def as_array(data):
 @pytest.mark.parametrize(
     ("arrays", "message"),
     [
-        ({"header": as_array(b'{"format": "pida-table", "version": 2}')}, "version 2 table; upgrade"),
+        ({"header": as_array(b'{"format": "pida-table", "version": 3}')}, "version 3 table; upgrade"),
         ({"header": as_array(b"[]")}, "not a neighbour table"),
         ({"neighbours": np.full((3, 2), 3)}, "not in its word list"),
         ({"scores": np.full((3, 2), np.nan)}, "not a number"),
@@ -106,7 +106,9 @@ def test_a_damaged_table_opens_the_same_or_is_refused(tmp_path_factory, data):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('{"version": 2}', "upgrade"),
+        ('{"version": 3}', "upgrade"),
+        ('{"version": 2}', 'and a "language"'),
+        ('{"version": 1, "language": "en"}', 'and a "language"'),
         ('{"version": 1, "rate": 0.', "not a JSON profile"),
         ('{"name": "my-package"}', "not a profile"),
         ("[" * 100_000, "not a JSON profile"),
@@ -118,7 +120,7 @@ def test_a_damaged_table_opens_the_same_or_is_refused(tmp_path_factory, data):
         ('{"version": 1, "base": {"whisper": -1}}', "weight of 'whisper'"),
         ('{"version": 1, "base": {"whisper": 1, "paper": 1}}', "cannot be mixed"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_bad_profiles(tmp_path, text, message):
     (tmp_path / "self.json").write_text(text)

@@ -10,7 +10,7 @@ import sentencepiece
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from noise_samples import PROFILES, SENTENCES
+from noise_samples import ENGLISH, PROFILES, SENTENCES
 from torch.utils._python_dispatch import TorchDispatchMode
 
 from pida_fairseq import Noise, PidaError, TokenNoise
@@ -73,14 +73,14 @@ def device(request, monkeypatch):
 
 
 @pytest.mark.parametrize("left", [False, True])
-@pytest.mark.parametrize("profile", PROFILES)
-def test_equals_tokenising_the_noisy_text(device, profile, left):
-    noise = Noise(profile, rate=0.3)
-    op, clean = renderer(noise, max_growth=20), padded(encoded(MANY), left).to(device)
+@pytest.mark.parametrize(("profile", "language"), [*((name, "vi") for name in PROFILES), ("mixed", "en")])
+def test_equals_tokenising_the_noisy_text(device, profile, language, left):
+    noise, lines = Noise(profile, rate=0.3, language=language), MANY if language == "vi" else ENGLISH * 5
+    op, clean = renderer(noise, max_growth=20), padded(encoded(lines), left).to(device)
     original = clean.clone()
     for epoch in (1, 2):
-        noisy, lengths = op(clean, torch.arange(len(MANY)), epoch)
-        expected = encoded(noise(MANY, epoch))
+        noisy, lengths = op(clean, torch.arange(len(lines)), epoch)
+        expected = encoded(noise(lines, epoch))
         assert noisy.tolist() == padded(expected, left).tolist()
         assert lengths.tolist() == list(map(len, expected))
         assert noisy.device == lengths.device == clean.device

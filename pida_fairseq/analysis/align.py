@@ -104,7 +104,9 @@ class Alignment:
 def align(pair: Pair, language: Language | None = None) -> Alignment:
     """The counts of substitutions, deletions and insertions are jiwer's on the same normalised words."""
     check_size(pair)
-    return align_words(normalised_words(pair.reference), normalised_words(pair.hypothesis), language or load_language())
+    language = language or load_language()
+    said, heard = (normalised_words(text, language.keeps_apostrophes) for text in (pair.reference, pair.hypothesis))
+    return align_words(said, heard, language)
 
 
 def align_words(said: list[str], heard: list[str], language: Language) -> Alignment:

@@ -51,7 +51,7 @@ def _fits(comparison: Comparison) -> list[str]:
 
 def _tables(comparison: Comparison) -> list[str]:
     if not comparison.tables:
-        return ["No syllable is heard as another, so tables cannot be compared.", ""]
+        return ["No word is heard as another, so tables cannot be compared.", ""]
     rows = [[table.name, *(f"{share:.1%}" for share in table.recall.values())] for table in comparison.tables]
-    title = f"Tables: how many of {comparison.substitutions:,} real substitutes are among a syllable's neighbours"
+    title = f"Tables: how many of {comparison.substitutions:,} real substitutes are among a word's neighbours"
     return _table(title, [f"top {depth}" for depth in DEPTHS], rows)

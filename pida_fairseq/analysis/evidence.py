@@ -74,7 +74,7 @@ def is_failure(alignment: Alignment) -> bool:
 def gather_evidence(pairs: Sequence[Pair], finder: SpanFinder) -> Evidence:
     """Empty, cut and looping hypotheses are left out. The wrong language or the wrong columns are refused."""
     sample = [pair.reference for pair in evenly_spaced(pairs, _SAMPLE_PAIRS)]
-    finder.language.require(sample, "the reference text", "give what was said, untranslated")
+    finder.language.require(sample, "the reference text", "give what was said, untranslated, or set the language")
     evidence = _gather(tqdm(pairs, desc="aligning", disable=None, leave=False, delay=1), finder)
     if evidence.total("wrong_words") >= _MOST_WRONG * evidence.total("spoken_words"):
         raise PidaError(

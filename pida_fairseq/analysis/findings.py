@@ -8,7 +8,7 @@ from typing import Any
 from tqdm import tqdm
 
 from pida_fairseq.analysis.impact import Cost, estimate_cost
-from pida_fairseq.analysis.pairs import Pair, pairs_of
+from pida_fairseq.analysis.pairs import Pair, pairs_of, require_language
 from pida_fairseq.analysis.quantities import ChangedQuantity, changed_quantities, quantities
 from pida_fairseq.analysis.spans import SpanFinder
 from pida_fairseq.analysis.spoken import SpokenPair, as_spoken
@@ -87,6 +87,7 @@ def analyze(
     hypotheses: str | Iterable[str],
     *,
     readings: FilePath | Readings | None = None,
+    language: str | None = None,
 ) -> Analysis:
     """Count and explain a recogniser's errors, as `pida analyze` does.
 
@@ -94,13 +95,14 @@ def analyze(
         references: what was said, as one sentence or several.
         hypotheses: what the recogniser wrote for each.
         readings: further abbreviations, as a file or a dictionary such as `{"THA": ["tăng huyết áp"]}`.
+        language: the code of the texts' language; Vietnamese by default.
 
     Returns:
         `wer`, `spoken_wer`, `changed_quantities`, `categories`, `confusions` and the counts behind them.
     """
-    return analyze_pairs(
-        pairs_of(references, hypotheses), SpanFinder(load_language(), load_readings(readings)), "the input"
-    )
+    pairs, finder = pairs_of(references, hypotheses), SpanFinder(load_language(language), load_readings(readings))
+    require_language(pairs, finder.language, "the reference text")
+    return analyze_pairs(pairs, finder, "the input")
 
 
 def analyze_pairs(pairs: Iterable[Pair], finder: SpanFinder, name: str) -> Analysis:
@@ -118,6 +120,8 @@ def analyze_files(files: Mapping[str, Sequence[Pair]], finder: SpanFinder) -> Fi
     """Each file's pairs are one recogniser's, named by the file's stem where that tells them apart."""
     stems = [Path(path).stem for path in files]
     systems = dict(zip(stems if len(set(stems)) == len(files) else files, files.values(), strict=True))
+    for path, pairs in files.items():
+        require_language(pairs, finder.language, f"the reference text of {path}")
     analyses = {name: analyze_pairs(pairs, finder, name) for name, pairs in systems.items()}
     cost = estimate_cost(systems, finder.language)
     return Findings(Analysis.total(analyses.values()), analyses, cost, finder.language)

@@ -19,7 +19,7 @@ from pida_fairseq.analysis.surprise import surprise
 from pida_fairseq.analysis.words import normalised_words
 from pida_fairseq.files import FilePath
 from pida_fairseq.languages.registry import load_language
-from pida_fairseq.noise.profile import DEFAULT, Profile, load_profile, save_recogniser
+from pida_fairseq.noise.profile import DEFAULT, Profile, load_profile, save_recogniser, shipped_names
 from pida_fairseq.noise.recogniser import COMMON_SYLLABLE, UNLISTED_WORD, Recogniser
 from pida_fairseq.noise.say.slips import SLIPS, can_make
 from pida_fairseq.noise.text import Noise
@@ -52,7 +52,7 @@ class FittedProfile(Profile):
     def save(self, path: FilePath, source: str = "a recogniser's output") -> None:
         """Write the JSON file that `--profile` reads. `source` names the pairs in its provenance."""
         provenance = f"pida fit {VERSION}, on {self.pairs_used} of the {self.pairs_given} pairs of {source}"
-        save_recogniser(self.recognisers[0], provenance, path)
+        save_recogniser(self.recognisers[0], provenance, path, self.language)
 
 
 def fit(
@@ -60,6 +60,7 @@ def fit(
     hypotheses: str | Iterable[str],
     *,
     readings: FilePath | Readings | None = None,
+    language: str | None = None,
 ) -> FittedProfile:
     """Learn a profile from a recogniser's output, as `pida fit` does.
 
@@ -67,11 +68,12 @@ def fit(
         references: what was said, with its case, punctuation and digits.
         hypotheses: what the recogniser wrote for each.
         readings: further abbreviations, as a file or a dictionary such as `{"THA": ["tăng huyết áp"]}`.
+        language: the code of the texts' language; Vietnamese by default.
 
     Returns:
         A profile for `Noise(profile)`, with `rate`, `held_out` and `save(path)`.
     """
-    return fit_pairs(pairs_of(references, hypotheses), SpanFinder(load_language(), load_readings(readings)))
+    return fit_pairs(pairs_of(references, hypotheses), SpanFinder(load_language(language), load_readings(readings)))
 
 
 def fit_pairs(pairs: Sequence[Pair], finder: SpanFinder, prior: Recogniser | None = None) -> FittedProfile:
@@ -83,6 +85,7 @@ def fit_pairs(pairs: Sequence[Pair], finder: SpanFinder, prior: Recogniser | Non
     return FittedProfile(
         "fitted",
         (recogniser,),
+        language=finder.language.code,
         pairs_given=len(pairs),
         pairs_used=len(evidence.pairs),
         held_out=_hold_out(evidence, prior),
@@ -91,11 +94,11 @@ def fit_pairs(pairs: Sequence[Pair], finder: SpanFinder, prior: Recogniser | Non
 
 def _produced_rate(recogniser: Recogniser, evidence: Evidence, finder: SpanFinder) -> float:
     """The share of words that the noise really mishears in these references."""
-    pairs = evidence.pairs
+    pairs, code = evidence.pairs, finder.language.code
     count = min(math.ceil(_SIMULATED_WORDS * len(pairs) / max(evidence.total("words"), 1)), _MOST_SIMULATED_SENTENCES)
     references = [pair.reference for pair in islice(cycle(evenly_spaced(pairs, count)), count)]
-    unscaled = Profile("fitted", (replace(recogniser, rate=1.0),))  # a profile's own rate scales nothing
-    noisy = Noise(unscaled, readings=finder.readings).corrupt(references)
+    unscaled = Profile("fitted", (replace(recogniser, rate=1.0),), language=code)  # its own rate scales nothing
+    noisy = Noise(unscaled, readings=finder.readings, language=code).corrupt(references)
     return min(max(noisy.misheard_words / max(noisy.spoken_words, 1), _LOWEST_RATE), 1.0)
 
 
@@ -110,7 +113,8 @@ def _hold_out(evidence: Evidence, prior: Recogniser | None) -> HeldOut | None:
         surprise(Profile("half", (_estimate(seen, prior),)), unseen) * unseen.total("words")
         for seen, unseen in (halves, halves[::-1])
     )
-    return HeldOut(fitted=bits / evidence.total("words"), default=surprise(load_profile(DEFAULT), evidence))
+    default = load_profile(DEFAULT, evidence.language.code)
+    return HeldOut(fitted=bits / evidence.total("words"), default=surprise(default, evidence))
 
 
 def _rounded(value: float) -> float:
@@ -119,7 +123,7 @@ def _rounded(value: float) -> float:
 
 def _estimate(evidence: Evidence, prior: Recogniser | None) -> Recogniser:
     fields: dict[str, Any] = case_and_punctuation(evidence.total, len(evidence.pairs))
-    prior = prior or load_profile(_PRIOR_BY_PUNCTUATION[fields["punctuation"]]).recognisers[0]
+    prior = prior or _shipped_prior(fields["punctuation"], evidence.language.code)
     fields |= {name: _rounded(value) for name, value in _rates(evidence, prior).items()}
     recogniser = Recogniser(**fields)
     for slip in SLIPS:
@@ -127,6 +131,11 @@ def _estimate(evidence: Evidence, prior: Recogniser | None) -> Recogniser:
             made, places = evidence.total(slip.field), evidence.total(places_of(slip))
             fields[slip.field] = _rounded(estimates.share(made, places, getattr(prior, slip.field)))
     return Recogniser(**fields)
+
+
+def _shipped_prior(punctuation: str, language: str) -> Recogniser:
+    name = _PRIOR_BY_PUNCTUATION[punctuation]
+    return load_profile(name if name in shipped_names(language) else "whisper", language).recognisers[0]
 
 
 def _short_dropped(evidence: Evidence, deletion_share: float, prior: float) -> tuple[float, Trials]:

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 from pida_fairseq.analysis.columns import numbered_rows
 from pida_fairseq.errors import PidaError
 from pida_fairseq.files import FilePath, read_parallel
+from pida_fairseq.languages.protocol import Language
+
+_SAMPLE_PAIRS, _SAMPLE_CHARACTERS = 100, 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +55,12 @@ def _sentences(given: str | Iterable[str], what: str) -> list[str]:
         if not isinstance(sentence, str):
             raise PidaError(f"the {what} must be strings, not {type(sentence).__name__}; give '' for an empty one")
     return sentences
+
+
+def require_language(pairs: Sequence[Pair], language: Language, what: str) -> None:
+    """Refuse references that are prose in another language."""
+    sample = [pair.reference[:_SAMPLE_CHARACTERS] for pair in evenly_spaced(pairs, _SAMPLE_PAIRS)]
+    language.refuse_other_prose(sample, what, "give what was said, untranslated, or set the language")
 
 
 def evenly_spaced(pairs: Sequence[Pair], most: int) -> list[Pair]:

@@ -95,7 +95,7 @@ def _readings(written: str, occurrences: list[_Occurrence], finder: SpanFinder) 
 def _is_harmless(written: str, heard: list[str], language: Language) -> bool:
     """Several words of the language, which neither replace nor bring in a negator, a number or a unit."""
     phonology = language.phonology
-    keys = {language.key(word) for word in normalised_words(written)}
+    keys = {language.key(word) for word in normalised_words(written, language.keeps_apostrophes)}
     if len(heard) < 2 or not keys.isdisjoint(language.meaningful) or keys.issuperset(heard):
         return False
     if phonology.unit_words.issuperset(heard) or not phonology.negators.isdisjoint(heard):

@@ -113,7 +113,7 @@ class SpanFinder:
         return Sentence(written, keys, _without_overlaps(spans) if len(spans) > 1 else spans)
 
     def _read_chunk(self, chunk: str) -> _Chunk:
-        text, words = unicodedata.normalize("NFC", visible(chunk)), chunk_words(chunk)
+        text, words = unicodedata.normalize("NFC", visible(chunk)), chunk_words(chunk, self.language.keeps_apostrophes)
         keys = tuple(map(self.language.key, words))
         is_short = 0 < len(text) <= _LONGEST_EXPRESSION
         may_start = is_short and (_has_digits(text) or self.language.may_start_expression(text))

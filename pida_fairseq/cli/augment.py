@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", nargs="?", default="-", metavar="FILE", help="text, TSV, CSV, JSON Lines or Parquet (default: stdin)")
     add("-o", "--output", default="-", metavar="OUT", help="may be FILE, or end in .gz, .bz2 or .xz (default: stdout)")
-    add("--column", metavar="NUMBER|NAME", help="the source, as 2 or translation.vi (default: the Vietnamese field)")
+    add("--column", metavar="NUMBER|NAME", help="the source, as 2 or translation.vi (default: the field in --language)")
     add("--format", choices=FORMATS, help="of FILE and OUT (default: by FILE's suffix)")
     add("--profile", metavar="NAME|FILE", help=HELP["profile"])
     add("--rate", type=float, metavar="R", help=HELP["rate"])
@@ -30,7 +30,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    noise = Noise(args.profile, args.k, args.temperature, args.rate, args.seed, args.table, args.protect, args.readings)
+    noise = Noise(
+        args.profile,
+        args.k,
+        args.temperature,
+        args.rate,
+        args.seed,
+        args.table,
+        args.protect,
+        args.readings,
+        args.language,
+    )
     gc.set_threshold(200_000)  # by default, looking for cycles among the words takes a seventh of the run
     row_noise = RowNoise(noise, args.epoch, args.first_id)
     augment_file(row_noise, args.file, args.output, args.column, args.format, args.workers)

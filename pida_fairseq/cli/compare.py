@@ -4,10 +4,11 @@ import json
 from pida_fairseq.analysis import compare_terminal
 from pida_fairseq.analysis.compare import compare
 from pida_fairseq.cli.pair_arguments import add_pair_arguments, pairs_from_arguments
+from pida_fairseq.languages.registry import load_language
 from pida_fairseq.neighbours.catalogue import load_table
 from pida_fairseq.noise.checks import check_integer
 from pida_fairseq.noise.options import DEFAULT_K
-from pida_fairseq.noise.profile import SHIPPED
+from pida_fairseq.noise.profile import shipped_names
 from pida_fairseq.noise.text import Noise
 
 _TABLES = ("confusion", "features", "frequent")
@@ -31,9 +32,13 @@ def run(args: argparse.Namespace) -> None:
     check_integer("--draws", args.draws, 1, 1000)
     check_integer("--examples", args.examples, 0, 300)
     pairs = [pair for some in pairs_from_arguments(args).values() for pair in some]
-    tables = {name: load_table(name) for name in args.table or _TABLES}
+    language = load_language(args.language)
+    tables = {name: load_table(name, language) for name in args.table or _TABLES}
     table = tables[args.table[0]] if args.table else None
-    noises = {name: Noise(name, args.k, table=table, readings=args.readings) for name in args.profile or SHIPPED}
+    noises = {
+        name: Noise(name, args.k, table=table, readings=args.readings, language=language.code)
+        for name in args.profile or shipped_names(language.code)
+    }
     comparison = compare(pairs, noises, tables, args.draws, args.examples)
     if args.json:
         print(json.dumps(comparison.as_json(), ensure_ascii=False, indent=2))

@@ -8,6 +8,7 @@ from dataclasses import fields
 from pathlib import Path
 
 from pida_fairseq.analysis.spans import SpanFinder
+from pida_fairseq.cli.noise_arguments import add_language_argument
 from pida_fairseq.cli.score import add_report_arguments
 from pida_fairseq.errors import PidaError, require
 from pida_fairseq.evaluation import cascade, comet, page, prompt
@@ -21,13 +22,14 @@ from pida_fairseq.evaluation.terms import Glossary, read_terms
 from pida_fairseq.evaluation.translator import DEFAULT_BEAM
 from pida_fairseq.evaluation.translator_kinds import Model, check_settings, find_translator
 from pida_fairseq.files import check_output, write_text
-from pida_fairseq.languages.registry import load_language
+from pida_fairseq.languages.registry import DEFAULT_LANGUAGE, load_language
 from pida_fairseq.noise.word_lists import load_readings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("test_set", type=Path, help="a TSV or CSV with reference, translation and audio, or a FLEURS folder")
+    add_language_argument(parser)
     add("--split", choices=SPLITS, default="test", help="which part of FLEURS (default: %(default)s)")
     add("-o", "--output", type=Path, required=True, metavar="FOLDER", help="for the results and the cache")
     for option, value, meaning in [
@@ -62,10 +64,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if not args.recogniser and not args.transcripts:
         raise PidaError("name a recogniser with --recogniser MODEL, or give its output with --transcripts FILE")
+    language = load_language(args.language)
+    args.language = language.code
     if args.test_set.is_dir():
+        if language.code != DEFAULT_LANGUAGE:
+            raise PidaError(f"a FLEURS folder gives Vietnamese speech; list {language.name} recordings in a TSV")
         utterances = read_fleurs(args.test_set, args.split, args.output / "audio" if args.recogniser else None)
     else:
-        utterances = read_manifest(args.test_set)
+        utterances = read_manifest(args.test_set, language.code)
     # All that can be checked quickly is checked before the first model runs.
     inputs = list(_named(args.recogniser + args.transcripts, taken=[cascade.CLEAN]).items())
     given = {name: read_transcripts(path, utterances) for name, path in inputs[len(args.recogniser) :]}
@@ -83,7 +89,7 @@ def run(args: argparse.Namespace) -> None:
     if args.html:
         require("jinja2", "report")
     glossary = Glossary(read_terms(args.terms)) if args.terms else None
-    finder = SpanFinder(load_language(), load_readings(args.readings))
+    finder = SpanFinder(language, load_readings(args.readings))
     _check_outputs(args, cascade.table_paths([*recognisers, *given], [*translators], args.output))
 
     args.output.mkdir(parents=True, exist_ok=True)
@@ -138,7 +144,9 @@ def _report(
     if args.details:
         cascade.write_flagged(args.details, flagged)
     if path := _page_path(args):
-        write_text(path, page.render(summaries, rates, flagged, plot.read_bytes() if summaries else None))
+        write_text(
+            path, page.render(summaries, rates, flagged, plot.read_bytes() if summaries else None, args.language)
+        )
     print(as_json if args.json else format_cascade(summaries, rates))
 
 

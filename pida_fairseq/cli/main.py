@@ -17,8 +17,8 @@ from pida_fairseq.version import VERSION
 
 COMMANDS = {
     "augment": "write text as a recogniser might have heard it",
-    "neighbours": "show what a syllable is misheard as",
-    "build-table": "build a table of sound-alike syllables",
+    "neighbours": "show what a word is misheard as",
+    "build-table": "build a table of sound-alike words",
     "analyze": "explain a recogniser's errors",
     "fit": "turn a recogniser's output into a noise profile",
     "compare": "show which profile and table are closest to a recogniser",
@@ -37,7 +37,7 @@ class Parser(argparse.ArgumentParser):
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     prepare_streams()
-    parser = Parser(prog="pida", description="Speech recognition noise for Vietnamese translation models.")
+    parser = Parser(prog="pida", description="Speech recognition noise for translation models.")
     parser.add_argument("--version", action="version", version=f"pida-fairseq {VERSION}")
     subparsers = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     try:

@@ -6,6 +6,7 @@ import numpy as np
 from pida_fairseq.cli.noise_arguments import add_sampling_arguments
 from pida_fairseq.errors import PidaError
 from pida_fairseq.files import read_lines
+from pida_fairseq.languages.registry import load_language
 from pida_fairseq.neighbours.catalogue import load_table
 from pida_fairseq.noise.checks import check_sampling
 from pida_fairseq.noise.hearing import softmax
@@ -14,13 +15,16 @@ from pida_fairseq.writing import split_punctuation
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("words", nargs="*", metavar="WORD", help="syllables (default: one a line on stdin)")
+    parser.add_argument(
+        "words", nargs="*", metavar="WORD", help="words, or syllables in Vietnamese (default: one a line on stdin)"
+    )
     add_sampling_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     check_sampling(args.k, args.temperature)
-    table = load_table(args.table or DEFAULT_TABLE)
+    language = load_language(args.language)
+    table = load_table(args.table or DEFAULT_TABLE, language)
     words = " ".join(args.words or read_lines("-")).split()
     missing = []
     for word in words:
@@ -33,7 +37,8 @@ def run(args: argparse.Namespace) -> None:
             print(f"{word}\t{neighbour}\t{probability:.6g}")
     if missing:
         others = f" and {len(missing) - 1} more" if len(missing) > 1 else ""
-        message = f"table {table.name} has no neighbours for {missing[0]!r}{others}; it holds Vietnamese syllables"
+        held = f"{language.name} {'syllables' if language.has_syllables else 'words'}"
+        message = f"table {table.name} has no neighbours for {missing[0]!r}{others}; it holds {held}"
         if len(missing) == len(words):
             raise PidaError(message)
         print(f"pida neighbours: {message}", file=sys.stderr)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from pida_fairseq.analysis.pairs import Pair, read_pairs, read_parallel_pairs
 from pida_fairseq.analysis.spans import SpanFinder
+from pida_fairseq.cli.noise_arguments import add_language_argument
 from pida_fairseq.errors import PidaError
 from pida_fairseq.languages.registry import load_language
 from pida_fairseq.noise.word_lists import load_readings
@@ -16,11 +17,12 @@ def add_pair_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--reference", metavar="FILE", help="what was said, one sentence a line, in place of PAIRS.tsv")
     parser.add_argument("--hypothesis", metavar="FILE", help="what the recogniser wrote, line for line")
+    add_language_argument(parser)
     parser.add_argument("--readings", metavar="FILE", help="your abbreviations: lines of written, a tab, then spoken")
 
 
 def finder_from_arguments(args: argparse.Namespace) -> SpanFinder:
-    return SpanFinder(load_language(), load_readings(args.readings))
+    return SpanFinder(load_language(args.language), load_readings(args.readings))
 
 
 def pairs_from_arguments(args: argparse.Namespace, extra: Sequence[str] = ()) -> dict[str, list[Pair]]:

@@ -57,7 +57,7 @@ class Source:
         place = self._guess(fields, prefer_first) if self.column is None else self._find(fields, self.column)
         what = self.file if len(fields) == 1 else f"column {fields[place].name or place + 1} of {self.file}"
         _refuse_pieces(fields[place], what)
-        cure = f"give the {self.language.name} side, or its --column"
+        cure = f"give the {self.language.name} side, or its --column, or the text's own --language"
         self.language.refuse_other_prose(fields[place].sample, what, cure)
         return place
 
@@ -91,7 +91,7 @@ class Source:
                 return 0
         problem = f"{len(own)} columns" if own else "no column"
         raise PidaError(
-            f"{self.file} has {problem} of {self.language.name}; name the source with --column, "
+            f"{self.file} has {problem} of {self.language.name}; name the source with --language or --column, "
             f"one of: {_listing(fields)}"
         )
 

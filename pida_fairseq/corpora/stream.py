@@ -17,7 +17,6 @@ from pida_fairseq.corpora.workers import run_jobs
 from pida_fairseq.errors import PidaError
 from pida_fairseq.files import FilePath, name_of, open_output
 from pida_fairseq.files.reading import open_blocks, refuse_bare_carriage_returns
-from pida_fairseq.languages.registry import load_language
 
 
 def augment_file(
@@ -38,7 +37,7 @@ def augment_file(
         format: One of `formats.FORMATS`. By default the name tells, or else the first lines.
         workers: How many processes share the work. The output does not depend on it.
     """
-    source = Source(name_of(path), column, load_language())
+    source = Source(name_of(path), column, noise.noise.language)
     with open_output(output) as stream, ExitStack() as stack:
 
         def run(jobs: Iterable[Job[Result]]) -> Iterator[Result]:

@@ -12,6 +12,7 @@ from pida_fairseq.evaluation.fairseq_text import Preparation
 from pida_fairseq.evaluation.language_tags import names_language
 from pida_fairseq.evaluation.models import Settings, choose_device, loading
 from pida_fairseq.evaluation.translator import DEFAULT_BEAM, max_output_tokens, sentence_tokens
+from pida_fairseq.languages.codes import name_of_language, named_by
 
 
 class FairseqTranslator:
@@ -29,7 +30,7 @@ class FairseqTranslator:
             subwords = settings.subwords or _recorded_subwords(state["cfg"], checkpoint, data)
             if hasattr(self.options, "eval_bleu"):
                 self.options.eval_bleu = False  # it would build a generator and a detokeniser of its own
-            _choose_direction(self.options, settings.target_lang, checkpoint)
+            _choose_direction(self.options, settings, checkpoint)
             state["args"] = None  # an old checkpoint's, which would override the changes to cfg
             self.models, config, self.task = self.fairseq.checkpoint_utils.load_model_ensemble_and_task(
                 [str(checkpoint)], state=state
@@ -106,19 +107,24 @@ def _recorded_subwords(config: Any, checkpoint: Path, data: Path) -> Path | None
     return next(filter(None, (_recorded_file(name, checkpoint, data) for name in names)), None)
 
 
-def _choose_direction(options: Any, target_lang: str | None, checkpoint: Path) -> None:
+def _choose_direction(options: Any, settings: Settings, checkpoint: Path) -> None:
     """A multilingual checkpoint names no direction, only the pairs that it was trained on."""
+    language, target_lang, name = settings.language, settings.target_lang, name_of_language(settings.language)
     pairs: Sequence[str] = getattr(options, "lang_pairs", None) or []
     if not pairs:
-        if names_language(options.target_lang, "vi") and not names_language(options.source_lang, "vi"):
-            raise PidaError(f"{checkpoint} translates into Vietnamese; choose a model that translates from it")
+        if names_language(options.target_lang, language) and not names_language(options.source_lang, language):
+            raise PidaError(f"{checkpoint} translates into {name}; choose a model that translates from it")
+        if (own := named_by(options.source_lang)) not in (None, language):
+            raise PidaError(f"{checkpoint} translates from {options.source_lang}, not {name}; give --language {own}")
         return
     pairs = pairs.split(",") if isinstance(pairs, str) else pairs
     for source, target in (pair.split("-") for pair in pairs):
-        if names_language(source, "vi") and (target == target_lang if target_lang else names_language(target, "en")):
+        if names_language(source, language) and (
+            target == target_lang if target_lang else names_language(target, "en")
+        ):
             options.source_lang, options.target_lang = source, target
             return
     raise PidaError(
-        f"{checkpoint} has no pair from Vietnamese to {target_lang or 'English'} among {','.join(pairs)}; "
+        f"{checkpoint} has no pair from {name} to {target_lang or 'English'} among {','.join(pairs)}; "
         "choose one with --target-lang"
     )

@@ -1,17 +1,20 @@
 """A sequence-to-sequence model of transformers as a translator."""
 
+import re
 from functools import cached_property
 from typing import Any
 
 from pida_fairseq.errors import PidaError
+from pida_fairseq.evaluation.language_tags import names_language
 from pida_fairseq.evaluation.models import PretrainedFiles, Settings
 from pida_fairseq.evaluation.pretrained_tokenizer import load_tokenizer
 from pida_fairseq.evaluation.translator import DEFAULT_BEAM, max_output_tokens, sentence_tokens
+from pida_fairseq.languages.codes import name_of_language
 
-# For mBART, NLLB and M2M-100: how a code is written as a token, and the codes of Vietnamese and English.
-_TAG_SCHEMES = [("{}", "vi_VN", "en_XX"), ("{}", "vie_Latn", "eng_Latn"), ("__{}__", "vi", "en")]
-# envit5 reads the first before a source, and writes the second before its translation.
-_SOURCE_LABEL, _TARGET_LABEL = "vi: ", "en:"
+# How mBART and NLLB, then M2M-100, write a code as a token.
+_TAG = re.compile(r"([a-z]{2}_[A-Z]{2}|[a-z]{3}_[A-Z][a-z]{3})|__([a-z]{2})__")
+# envit5 reads the first before a source, and writes the second before its translation. The third is for a trial.
+_LABELS = {"vi": ("vi: ", "en:", "Hôm nay trời rất đẹp."), "en": ("en: ", "vi:", "The weather is fine today.")}
 
 
 class HuggingFaceTranslator:
@@ -22,7 +25,7 @@ class HuggingFaceTranslator:
 
     @property
     def identity(self) -> object:
-        return self.files.identity, self.beam, self.settings.target_lang, self.settings.prefix
+        return self.files.identity, self.beam, self.settings.language, self.settings.target_lang, self.settings.prefix
 
     @cached_property
     def model(self) -> Any:
@@ -46,18 +49,20 @@ class HuggingFaceTranslator:
     @cached_property
     def prefix(self) -> str:
         """No file of a model says that it works with labels, so one that has no tags is tried."""
-        if self.settings.prefix or hasattr(self.tokenizer, "src_lang"):
+        if self.settings.prefix or hasattr(self.tokenizer, "src_lang") or self.settings.language not in _LABELS:
             return self.settings.prefix
-        (answer,) = self._generate([f"{_SOURCE_LABEL}Hôm nay trời rất đẹp."])
-        return _SOURCE_LABEL if answer.strip().startswith(_TARGET_LABEL) else ""
+        source_label, target_label, trial = _LABELS[self.settings.language]
+        (answer,) = self._generate([source_label + trial])
+        return source_label if answer.strip().startswith(target_label) else ""
 
     def count_tokens(self, text: str) -> int:
         return len(self.tokenizer(self.prefix + text).input_ids)
 
     def __call__(self, texts: list[str]) -> list[str]:
         answers = self._generate([self.prefix + text for text in texts])
-        if self.prefix.strip() == _SOURCE_LABEL.strip():
-            return [answer.strip().removeprefix(_TARGET_LABEL) for answer in answers]
+        for source_label, target_label, _ in _LABELS.values():
+            if self.prefix.strip() == source_label.strip():
+                return [answer.strip().removeprefix(target_label) for answer in answers]
         return answers
 
     def _generate(self, texts: list[str]) -> list[str]:
@@ -79,17 +84,22 @@ class HuggingFaceTranslator:
         return self.tokenizer.batch_decode(rows, skip_special_tokens=True)
 
     def _set_languages(self, tokenizer: Any) -> dict[str, int]:
-        """Tag sources as Vietnamese, and return the option of `generate` that asks for the target language."""
-        find = tokenizer.convert_tokens_to_ids  # get_vocab() lacks M2M-100's tags
-        schemes = [scheme for scheme in _TAG_SCHEMES if find(scheme[0].format(scheme[1])) != tokenizer.unk_token_id]
-        if not schemes:
-            raise PidaError(f"{self.files.name} has language tags, but none for Vietnamese; choose another model")
-        token, vietnamese, english = schemes[0]
+        """Tag the sources, and return the option of `generate` that asks for the target language."""
+        tokens = [*getattr(tokenizer, "lang_token_to_id", ()), *sorted(tokenizer.get_vocab())]  # it lacks M2M-100's
+        tags = {found[1] or found[2]: found[0] for found in filter(None, map(_TAG.fullmatch, tokens))}
+        language, name = self.settings.language, self.files.name
+        source, english = (next((code for code in tags if names_language(code, one)), "") for one in (language, "en"))
+        if not source:
+            raise PidaError(
+                f"{name} has language tags, but none for {name_of_language(language)}; choose another model"
+            )
         target = self.settings.target_lang or english
-        tag = find(token.format(target))
-        if tag == tokenizer.unk_token_id or "_" not in token.format(target):  # a bare "en" is a piece of a word
-            raise PidaError(f"{self.files.name} has no language tag {target}; give --target-lang one like {english}")
-        tokenizer.src_lang, tokenizer.tgt_lang = vietnamese, target
+        if target == source:
+            raise PidaError(f"{name} needs a --target-lang other than the source's, {source}")
+        if target not in tags:
+            raise PidaError(f"{name} has no language tag {target}; give --target-lang one like {english or source}")
+        tokenizer.src_lang, tokenizer.tgt_lang = source, target
+        tag = tokenizer.convert_tokens_to_ids(tags[target])
         # mBART-25 ends its labels with the tag, and decodes from it. The others put it first, after the start token.
         is_last = tokenizer(text_target="a").input_ids[-1] == tag
         return {"decoder_start_token_id" if is_last else "forced_bos_token_id": tag}

@@ -2,10 +2,10 @@
 
 import re
 
+from pida_fairseq.languages.codes import named_by
+
 # Language tags and <mask> come at a dictionary's end, where fairseq's `nspecial` misses them. <0xNN> is a byte of text.
 _NOT_TEXT = re.compile(r"\[[A-Za-z][\w-]*\]|__[\w-]+__|<(?!0x)[\w/:-]+>|madeupword\d+", re.ASCII)
-# vn is the country's code, which many corpora use for the language.
-_CODES = {"vi": ("vi", "vie", "vn"), "en": ("en", "eng"), "de": ("de", "deu"), "es": ("es", "spa")}
 
 
 def is_tag(symbol: str) -> bool:
@@ -15,4 +15,4 @@ def is_tag(symbol: str) -> bool:
 
 def names_language(code: str | None, language: str) -> bool:
     """Whether a model's `code`, such as `vi_VN`, `vie_Latn` or `VN`, stands for the two-letter `language`."""
-    return (code or "").partition("_")[0].lower() in _CODES.get(language, (language,))
+    return named_by(code) == language

@@ -27,7 +27,7 @@ def _id(field: str) -> str:
     return re.sub(r"^(\d+)\.0$", r"\1", tidy(field))
 
 
-def read_manifest(path: FilePath) -> list[Utterance]:
+def read_manifest(path: FilePath, language: str | None = None) -> list[Utterance]:
     """A table with `reference` and `translation`, and perhaps `id` and `audio`, a path from the table's folder."""
     utterances = [
         Utterance(
@@ -41,8 +41,10 @@ def read_manifest(path: FilePath) -> list[Utterance]:
     if not any(normalised_words(utterance.reference) for utterance in utterances):
         raise PidaError(f"{path} holds no reference text; give at least one sentence")
     sample = [utterance.reference for utterance in utterances[:200]]
-    load_language().refuse_other_prose(
-        sample, f"the reference column of {path}", "if the direction is reversed, swap it with translation"
+    load_language(language).refuse_other_prose(
+        sample,
+        f"the reference column of {path}",
+        "if the direction is reversed, swap it with translation; if not, give --language",
     )
     return utterances
 

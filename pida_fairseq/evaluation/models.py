@@ -13,6 +13,7 @@ from typing import Any
 
 from pida_fairseq.errors import PidaError, require
 from pida_fairseq.evaluation.cache import file_digest
+from pida_fairseq.languages.registry import DEFAULT_LANGUAGE
 
 _TRAINING_STATE = ("optimizer", "scheduler", "rng_state", "trainer_state")
 
@@ -21,6 +22,7 @@ _TRAINING_STATE = ("optimizer", "scheduler", "rng_state", "trainer_state")
 class Settings:
     """The options of `pida evaluate` that reach a model. With no `beam`, each kind of translator takes its own."""
 
+    language: str = DEFAULT_LANGUAGE  # of the speech
     batch_size: int = 8
     beam: int | None = None
     device: str | None = None

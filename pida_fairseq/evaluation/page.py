@@ -34,8 +34,9 @@ def render(
     rates: Mapping[str, display.ErrorRates],
     flagged: Mapping[tuple[str, str], Sequence[FlaggedSentence]],
     plot: bytes | None,
+    language: str = "vi",
 ) -> str:
-    """`flagged` is keyed by translator and input, and `plot` is a PNG."""
+    """`flagged` is keyed by translator and input, `plot` is a PNG, and `language` is that of the speech."""
     jinja2 = require("jinja2", "report")
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
@@ -46,6 +47,7 @@ def render(
     )
     environment.filters.update(marking=_mark_phrases, against=_mark_differences)
     return environment.get_template("page.html.jinja").render(
+        language=language,
         shared_style=_shared_style(),
         tables=display.cascade_tables(summaries, rates),
         notes=display.cascade_notes(summaries),

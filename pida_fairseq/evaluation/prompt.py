@@ -4,6 +4,7 @@ import re
 
 from pida_fairseq.errors import PidaError
 from pida_fairseq.evaluation.models import Settings
+from pida_fairseq.languages.codes import name_of_language
 
 DEFAULT_PROMPT = r"Translate this Vietnamese text into English. Answer with the translation alone.\n{source}"
 _MARK = re.compile(r"\{\w*\}")
@@ -28,10 +29,13 @@ def conversation(settings: Settings, source: str) -> list[dict[str, str]]:
     """The turns that ask for one translation."""
     if settings.prompt is None and settings.target_lang:
         raise PidaError(f"the default prompt asks for English; give a --prompt that asks for {settings.target_lang}")
+    if settings.prompt is None and settings.language == "en":
+        raise PidaError("the default prompt asks for English, which the speech is in; give a --prompt")
     system = (
         [{"role": "system", "content": _with_line_breaks(settings.system_prompt)}] if settings.system_prompt else []
     )
-    template = DEFAULT_PROMPT if settings.prompt is None else settings.prompt
+    default = DEFAULT_PROMPT.replace("Vietnamese", name_of_language(settings.language))
+    template = default if settings.prompt is None else settings.prompt
     return [*system, {"role": "user", "content": fill(template, source)}]
 
 

@@ -14,8 +14,9 @@ from pida_fairseq.evaluation.cache import file_digest, run_cached
 from pida_fairseq.evaluation.language_tags import names_language
 from pida_fairseq.evaluation.models import PretrainedFiles, Settings, loading
 from pida_fairseq.evaluation.tidying import tidy
+from pida_fairseq.languages.codes import name_of_language
 
-_LANGUAGE = "vi"
+_WHISPER_CODES = {"nb": "no"}
 _ENGLISH_WHISPER_TOKENS = 51864  # English-only models list the language tokens too, so only their size tells
 
 
@@ -25,13 +26,17 @@ def transcribe(files: PretrainedFiles, paths: Sequence[Path], settings: Settings
     keys = {path: file_digest(path) for path in sorted(paths, key=audio.duration, reverse=True)}
     items = {key: path for path, key in keys.items()}
     recogniser = _Recogniser(files, settings)
-    results = run_cached(cache, ("transcribe", files.identity), items, recogniser, settings.batch_size, label)
+    results = run_cached(
+        cache, ("transcribe", files.identity, settings.language), items, recogniser, settings.batch_size, label
+    )
     return [results[keys[path]] for path in paths]
 
 
 class _Recogniser:
     def __init__(self, files: PretrainedFiles, settings: Settings) -> None:
         self.files, self.settings = files, settings
+        self.language, self._name = settings.language, name_of_language(settings.language)
+        self._prompt: dict[str, str] = {}
 
     @cached_property
     def extractor(self) -> Any:
@@ -53,9 +58,16 @@ class _Recogniser:
 
     def _tell_whisper_the_language(self, model: Any) -> None:
         """Left alone it guesses for each clip. Many fine-tuned copies have lost the ids that `generate` looks for."""
-        config, ids, tag = model.generation_config, self.tokenizer.get_vocab(), f"<|{_LANGUAGE}|>"
-        if model.config.vocab_size == _ENGLISH_WHISPER_TOKENS or tag not in ids:
-            raise PidaError(f"{self.files.name} cannot be told to write Vietnamese; choose a multilingual Whisper")
+        code, is_english = (
+            _WHISPER_CODES.get(self.language, self.language),
+            model.config.vocab_size == _ENGLISH_WHISPER_TOKENS,
+        )
+        if is_english and code == "en":
+            return
+        config, ids, tag = model.generation_config, self.tokenizer.get_vocab(), f"<|{code}|>"
+        if is_english or tag not in ids:
+            raise PidaError(f"{self.files.name} cannot be told to write {self._name}; choose a multilingual Whisper")
+        self._prompt = {"language": code, "task": "transcribe"}
         config.is_multilingual = True
         config.lang_to_id = {tag: ids[tag]}
         config.task_to_id = {"transcribe": ids["<|transcribe|>"]}
@@ -63,11 +75,11 @@ class _Recogniser:
 
     def _choose_adapter(self, model: Any) -> None:
         """MMS has an adapter and an alphabet for each language, and starts with those of English."""
-        if names_language(self.tokenizer.target_lang, _LANGUAGE):
+        if names_language(self.tokenizer.target_lang, self.language):
             return
-        code = next((code for code in self.tokenizer.vocab if names_language(code, _LANGUAGE)), None)
+        code = next((code for code in self.tokenizer.vocab if names_language(code, self.language)), None)
         if not code:
-            raise PidaError(f"{self.files.name} has no adapter for Vietnamese; choose another model")
+            raise PidaError(f"{self.files.name} has no adapter for {self._name}; choose another model")
         self.tokenizer.set_target_lang(code)
         with loading(f"the adapter {code} of {self.files.name}"):
             model.load_adapter(code, revision=self.files.revision)
@@ -89,10 +101,9 @@ class _Recogniser:
 
     def _generate(self, clips: list[np.ndarray]) -> list[str]:
         is_whisper = self.model.config.model_type == "whisper"
-        prompt = {"language": _LANGUAGE, "task": "transcribe"} if is_whisper else {}
         padding = "max_length" if is_whisper else True
         features = self._features(clips, padding=padding, return_attention_mask=True)
-        tokens = self.model.generate(**features, **prompt, num_beams=1, do_sample=False)
+        tokens = self.model.generate(**features, **self._prompt, num_beams=1, do_sample=False)
         return self.tokenizer.batch_decode(tokens, skip_special_tokens=True)
 
     def _label_frames(self, clips: list[np.ndarray]) -> list[str]:

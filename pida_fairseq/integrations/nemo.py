@@ -18,7 +18,8 @@ from pida_fairseq.noise.text import Noise
 cutset = require("nemo.collections.common.data.lhotse.cutset", "nemo")
 lhotse = require("lhotse", "nemo")
 
-_OPTIONS = [f"pida_{name}" for name in "profile k temperature rate seed table protect readings mix first_epoch".split()]
+_NAMES = "language profile k temperature rate seed table protect readings mix first_epoch"
+_OPTIONS = [f"pida_{name}" for name in _NAMES.split()]
 _BLOCK = 512
 _SAMPLE_SHARDS = 10
 
@@ -99,7 +100,7 @@ def read_noisy_txt_pair(config: Any) -> tuple[Any, bool]:
     noisy = NoisyTextPairs(clean.data, mixed, first_epoch, config.get("force_finite", False))
     sample = noisy.sample() if mixed.share != 0 else None
     if sample is not None:
-        cure = "if the direction is reversed, swap source_paths and target_paths; for other languages use txt_pair"
+        cure = "swap source_paths and target_paths if they are reversed; else set pida_language, or use txt_pair"
         mixed.noise.language.require(sample, f"the source {config.source_paths}", cure)
         mixed.require_effect(sample)
     mixed.announce(zip(sample, mixed.noise(sample), strict=True) if sample else ())

@@ -10,14 +10,12 @@ if TYPE_CHECKING:
 class Phonology(Protocol):
     """A *native* word is one whose kind is "syllable". Words come in lower case, without punctuation."""
 
-    alphabet: frozenset[str]  # the letters of native words
     number_words: frozenset[str]  # as keys, like the next four
     number_homonyms: frozenset[str]  # the number words that usually mean something else
     sign_words: frozenset[str]  # minus, and the decimal point
     unit_words: frozenset[str]
     negators: frozenset[str]
     sounds: Mapping[str, Sequence[str]]  # each kind of sound that gets a heat map, with alike ones side by side
-    word_parts: int  # how many of a word's first views are its parts, which together tell it from every other word
 
     def inventory(self) -> tuple[list[str], int]:
         """The keys that a table has rows for, commonest first, and how many of the first ones may be substitutes."""
@@ -39,6 +37,20 @@ class Phonology(Protocol):
 
     def changed_sounds(self, said: str, heard: str) -> Iterable[tuple[str, str, str]]:
         """(kind, said, heard) for each of `sounds` that a vowel, consonant or tone error changes."""
+
+
+class WordPhonology(Phonology, Protocol):
+    """Of a language whose words are known by their pronunciation alone."""
+
+    def pronunciation(self, key: str) -> str:
+        """An IPA letter for each sound."""
+
+
+class SyllablePhonology(Phonology, Protocol):
+    """Of a language whose words are syllables that a parser takes apart."""
+
+    alphabet: frozenset[str]  # the letters of native words
+    word_parts: int  # how many of a word's first views are its parts, which together tell it from every other word
 
     def views(self, key: str) -> tuple[Any, ...]:
         """The groups that a word of the inventory is in. A fitted table learns which group is heard as which."""

@@ -13,6 +13,8 @@ class Language(Hashable, Protocol):
 
     code: str
     name: str
+    has_syllables: bool  # and so a `SyllablePhonology`; if not, a `WordPhonology`
+    keeps_apostrophes: bool  # WER tells were from we're
     meaningful: frozenset[str]  # the keys of negators, quantities and words that reverse an instruction
     never_in_names: frozenset[str]  # those of them that an attempt at a name may not spell
     stray_words: Sequence[str]  # short words that a recogniser adds

@@ -1,14 +1,24 @@
 """The languages, by code. Nothing else imports their implementations."""
 
-from pida_fairseq.errors import PidaError
+from functools import cache
+
+from pida_fairseq.languages.codes import checked_code
 from pida_fairseq.languages.protocol import Language
 from pida_fairseq.vietnamese.language import Vietnamese
 
 DEFAULT_LANGUAGE = "vi"
-_LANGUAGES: dict[str, Language] = {"vi": Vietnamese()}
 
 
-def load_language(code: str = DEFAULT_LANGUAGE) -> Language:
-    if code not in _LANGUAGES:
-        raise PidaError(f"no language {code!r}: give {', '.join(_LANGUAGES)}")
-    return _LANGUAGES[code]
+@cache
+def load_language(code: str | None = DEFAULT_LANGUAGE) -> Language:
+    """By a code such as `en`, `deu` or `vi_VN`; None is Vietnamese. One that does not ship is built on first use."""
+    return _language(DEFAULT_LANGUAGE if code is None else checked_code(code))
+
+
+@cache
+def _language(code: str) -> Language:
+    if code == Vietnamese.code:
+        return Vietnamese()
+    from pida_fairseq.languages.spaced.language import SpacedLanguage
+
+    return SpacedLanguage(code)

@@ -46,8 +46,8 @@ class Model:
             )
 
     @classmethod
-    def shipped(cls) -> "Model":
-        with np.load(SHIPPED_MODEL) as arrays:
+    def shipped(cls, path: FilePath = SHIPPED_MODEL) -> "Model":
+        with np.load(path) as arrays:
             keys = arrays["pairs"].tobytes().decode().split()
             pairs = zip(keys[::2], keys[1::2], strict=True)
             return cls(arrays["weights"].astype(float), dict(zip(pairs, arrays["bonuses"].tolist(), strict=True)))

@@ -1,9 +1,11 @@
 """The log-linear part of the `confusion` encoder: a score for every (said, heard) pair of syllables."""
 
 from collections.abc import Iterator, Sequence
+from typing import cast
 
 import numpy as np
 
+from pida_fairseq.languages.phonology import SyllablePhonology
 from pida_fairseq.languages.protocol import Language
 
 # Hearing x as y is evidence for hearing y as x, at this discount.
@@ -20,12 +22,13 @@ class Features:
     """
 
     def __init__(self, words: Sequence[str], candidates: np.ndarray, language: Language) -> None:
-        self._parts = language.phonology.word_parts
+        phonology = cast(SyllablePhonology, language.phonology)
+        self._parts = phonology.word_parts
         self._patterns = 1 << self._parts
         self._all_patterns = 2 * self._patterns  # where the weight on frequency that all patterns share stands
         self._candidates = candidates
         self._groups = []
-        views = [(*language.phonology.views(word), int(2 * language.zipf(word))) for word in words]
+        views = [(*phonology.views(word), int(2 * language.zipf(word))) for word in words]
         for view in zip(*views, strict=True):
             numbers = {group: number for number, group in enumerate(sorted(set(view)))}
             self._groups.append(np.array([numbers[group] for group in view], np.uint8))

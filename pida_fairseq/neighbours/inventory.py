@@ -2,8 +2,10 @@
 
 import math
 from collections import defaultdict
+from typing import cast
 
 from pida_fairseq.errors import require
+from pida_fairseq.languages.phonology import SyllablePhonology
 from pida_fairseq.languages.protocol import Language
 from pida_fairseq.languages.registry import load_language
 
@@ -20,5 +22,7 @@ def word_frequencies(language: Language) -> dict[str, float]:
 def paper_inventory(language: Language | None = None) -> list[str]:
     """Those of wordfreq's top 50,000 that are in the language's own letters, commonest first: the paper's 9,404."""
     language = language or load_language()
-    words = require("wordfreq", "tables").top_n_list(language.code, 50_000)
-    return [word for word in words if language.phonology.alphabet.issuperset(word)]
+    if not language.has_syllables:
+        return language.phonology.inventory()[0]
+    alphabet = cast(SyllablePhonology, language.phonology).alphabet
+    return list(filter(alphabet.issuperset, require("wordfreq", "tables").top_n_list(language.code, 50_000)))

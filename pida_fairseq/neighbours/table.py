@@ -15,7 +15,7 @@ from pida_fairseq.files import FilePath, written_aside
 from pida_fairseq.languages.registry import DEFAULT_LANGUAGE, load_language
 
 FORMAT = "pida-table"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # adds the language. A Vietnamese table is still written as version 1, which any release reads
 NEIGHBOURS = 50
 MAX_BYTES = 1 << 28
 
@@ -55,7 +55,8 @@ class Table:
         return list(zip(substitutes, self.scores[row, :count].tolist(), strict=True))
 
     def save(self, path: FilePath) -> None:
-        header = {"format": FORMAT, "version": FORMAT_VERSION, "name": self.name, "provenance": self.provenance}
+        version = 1 if self.language == DEFAULT_LANGUAGE else FORMAT_VERSION
+        header = {"format": FORMAT, "version": version, "name": self.name, "provenance": self.provenance}
         header["language"] = self.language
         with written_aside(path) as aside, aside.open("wb") as stream:
             np.savez_compressed(
@@ -97,5 +98,5 @@ class Table:
             raise ValueError("a neighbour is not in its word list")
         if scores.dtype.kind != "f" or not np.isfinite(scores).all():
             raise ValueError("a score is not a number")
-        language = str(header.get("language", DEFAULT_LANGUAGE))
+        language = DEFAULT_LANGUAGE if header["version"] == 1 else str(header["language"])
         return cls(str(header["name"]), words, neighbours, scores, dict(header["provenance"]), language)

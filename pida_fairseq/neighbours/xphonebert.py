@@ -9,6 +9,7 @@ from tqdm import tqdm
 
 from pida_fairseq.errors import PidaError, require
 from pida_fairseq.files import read_lines
+from pida_fairseq.languages.protocol import Language
 from pida_fairseq.languages.registry import load_language
 from pida_fairseq.neighbours.inventory import paper_inventory
 from pida_fairseq.neighbours.search import nearest, require_faiss, unit_length
@@ -17,24 +18,27 @@ from pida_fairseq.neighbours.xphonebert_settings import Settings
 from pida_fairseq.writing import fold
 
 _BATCH = 128
+_MOST_UNREADABLE = 0.1
 _MAX_IPA_BYTES = 128
 
 
-def build(settings: Settings) -> Table:
+def build(settings: Settings, language: Language | None = None) -> Table:
+    language = language or load_language()
+    settings = settings.for_language(language)
     for module in ("torch", "transformers", "segments", "wordfreq"):
         require(module, "xphonebert")  # before minutes of work, not after
     require_faiss()
-    key = load_language().key
     spellings: dict[str, str] = {}
-    for entry in paper_inventory():
-        spellings.setdefault(key(entry), entry)  # hòa and hoà are one word, and never each other's substitute
+    for entry in paper_inventory(language):
+        spellings.setdefault(language.key(entry), entry)  # hòa and hoà are one word, and never each other's substitute
     tokenizer, model = load_phoneme_tokenizer(settings.model), _load("AutoModel", settings.model)
     phonemes = dict(zip(spellings, to_phonemes(list(spellings.values()), settings), strict=True))
-    unreadable = _unreadable(phonemes, tokenizer)
-    words = [word for word in phonemes if word not in unreadable]
+    unreadable = _unreadable(phonemes, tokenizer, language)
+    left_out = set(unreadable)
+    words = [word for word in phonemes if word not in left_out]
     vectors = unit_length(embed([phonemes[word] for word in words], tokenizer, model))
     provenance = {"encoder": "xphonebert", "inventory": "wordfreq 3.1.1", **asdict(settings), "left out": unreadable}
-    return Table("xphonebert", words, *nearest(vectors, vectors), provenance)
+    return Table("xphonebert", words, *nearest(vectors, vectors), provenance, language.code)
 
 
 def load_phoneme_tokenizer(name: str) -> Any:
@@ -44,7 +48,7 @@ def load_phoneme_tokenizer(name: str) -> Any:
 
 def to_phonemes(words: Sequence[str], settings: Settings) -> list[str]:
     """Each word's phonemes with spaces between, as XPhoneBERT was trained to read them."""
-    ipa = _read_dictionary(settings.g2p_dictionary) if settings.g2p_dictionary else {}
+    ipa = _read_dictionary(settings.g2p_dictionary, words) if settings.g2p_dictionary else {}
     if unknown := [word for word in words if word not in ipa]:
         tokenizer = _load("AutoTokenizer", settings.g2p_tokenizer)
         model = _load("T5ForConditionalGeneration", settings.g2p_model)
@@ -78,11 +82,15 @@ def embed(phonemes: Sequence[str], tokenizer: Any, model: Any) -> np.ndarray:
     return np.stack([vectors[sounds] for sounds in phonemes])
 
 
-def _unreadable(phonemes: dict[str, str], tokenizer: Any) -> list[str]:
-    """Entries with no phonemes or an unknown one, whose vectors would mean nothing. No syllable may be one."""
+def _unreadable(phonemes: dict[str, str], tokenizer: Any, language: Language) -> list[str]:
+    """Entries with no phonemes or an unknown one, whose vectors would mean nothing. No syllable may be one.
+
+    A language's whole words take in names and loans, so a few of those may be.
+    """
     encoded = tokenizer(list(phonemes.values()), add_special_tokens=False)["input_ids"]
     unreadable = [word for word, ids in zip(phonemes, encoded, strict=True) if not ids or tokenizer.unk_token_id in ids]
-    if syllables := list(filter(_is_syllable, unreadable)):
+    syllables = [word for word in unreadable if language.kind(word) == "syllable"]
+    if len(syllables) > (0 if language.has_syllables else _MOST_UNREADABLE * len(phonemes)):
         raise PidaError(
             f"the phoneme encoder cannot read {phonemes[syllables[0]]!r}, the phonemes of {syllables[0]} "
             f"({len(syllables):,} such syllables); check the models, or give their IPA with --g2p-dictionary"
@@ -90,7 +98,7 @@ def _unreadable(phonemes: dict[str, str], tokenizer: Any) -> list[str]:
     return unreadable
 
 
-def _read_dictionary(path: str) -> dict[str, str]:
+def _read_dictionary(path: str, words: Sequence[str]) -> dict[str, str]:
     """CharsiuG2P's format. Of several pronunciations, with commas between, the first counts."""
     ipa: dict[str, str] = {}
     for number, line in enumerate(read_lines(path), 1):
@@ -98,13 +106,9 @@ def _read_dictionary(path: str) -> dict[str, str]:
             if len(fields) != 2:
                 raise PidaError(f"{path}, line {number}: expected a word, a tab and its IPA")
             ipa.setdefault(fold(fields[0]), fields[1].split(",")[0].strip())
-    if not any(map(_is_syllable, ipa)):
-        raise PidaError(f"{path} lists no Vietnamese word; each line is a word, a tab and its IPA")
+    if ipa.keys().isdisjoint(words):
+        raise PidaError(f"{path} lists none of the language's words; each line is a word, a tab and its IPA")
     return ipa
-
-
-def _is_syllable(word: str) -> bool:
-    return load_language().kind(word) == "syllable"
 
 
 def _load(loader: str, name: str, **options: str) -> Any:

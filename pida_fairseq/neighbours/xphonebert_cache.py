@@ -1,40 +1,28 @@
-"""Build the `xphonebert` table once for each choice of models, however many processes ask for it."""
+"""Build the `xphonebert` table once for each choice of models."""
 
-import hashlib
-import logging
 import os
 from dataclasses import astuple
 from pathlib import Path
 
-from pida_fairseq.errors import require
+from pida_fairseq.files.cache import built_once
+from pida_fairseq.languages.protocol import Language
 from pida_fairseq.neighbours import xphonebert
 from pida_fairseq.neighbours.table import FORMAT_VERSION, Table
 from pida_fairseq.neighbours.xphonebert_settings import Settings
 
-logger = logging.getLogger(__name__)
 
-
-def cached_table() -> Table:
+def cached_table(language: Language) -> Table:
     settings = Settings()
-    path = _cache_folder() / f"xphonebert-{_fingerprint(settings)}.npz"
-    if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with require("filelock", "xphonebert").FileLock(path.with_suffix(".lock")):
-            if not path.exists():  # another process may have built it while this one waited
-                logger.warning("building the xphonebert table, once, into %s", path)
-                xphonebert.build(settings).save(path)
-    return Table.read(path)
+    recipe = FORMAT_VERSION, settings, _stamps(settings), language.code
+    return Table.read(
+        built_once(
+            "xphonebert", recipe, "the xphonebert table", lambda path: xphonebert.build(settings, language).save(path)
+        )
+    )
 
 
-def _cache_folder() -> Path:
-    if folder := os.environ.get("PIDA_CACHE"):
-        return Path(folder)
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "pida-fairseq"
-
-
-def _fingerprint(settings: Settings) -> str:
-    """Changes with any setting, and with any change to a local model or dictionary."""
+def _stamps(settings: Settings) -> list[tuple[str, int, int]]:
+    """They change with any change to a local model or dictionary."""
     paths = [Path(name) for name in astuple(settings) if name and os.path.exists(name)]
     files = [file for path in paths for file in (sorted(path.iterdir()) if path.is_dir() else [path]) if file.is_file()]
-    stamps = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-    return hashlib.sha256(repr((FORMAT_VERSION, settings, stamps)).encode()).hexdigest()[:16]
+    return [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]

@@ -1,11 +1,14 @@
 """Which models the `xphonebert` encoder uses."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from pida_fairseq.errors import PidaError
+from pida_fairseq.languages.protocol import Language
 
 DIALECTS = ("vie-n", "vie-c", "vie-s")
+# CharsiuG2P's names for other languages.
+G2P_LANGUAGES = {"en": "eng-us", "de": "ger", "es": "spa", "fr": "fra", "it": "ita", "nl": "dut", "pt": "por-bz"}
 
 
 def _setting(variable: str, default: str, purpose: str) -> str:
@@ -28,5 +31,13 @@ class Settings:
     dialect: str = _setting("PIDA_DIALECT", "vie-n", "vie-n, vie-c or vie-s: northern, central or southern")
 
     def __post_init__(self) -> None:
-        if self.dialect not in DIALECTS:
+        if self.dialect not in (*DIALECTS, *G2P_LANGUAGES.values()):
             raise PidaError(f"no dialect {self.dialect!r}: give {', '.join(DIALECTS)}")
+
+    def for_language(self, language: Language) -> "Settings":
+        """Only Vietnamese has a choice of dialect."""
+        if language.has_syllables:
+            return self
+        if language.code not in G2P_LANGUAGES:
+            raise PidaError(f"xphonebert takes vi, {', '.join(G2P_LANGUAGES)}; for {language.name}, use confusion")
+        return replace(self, dialect=G2P_LANGUAGES[language.code])

@@ -13,9 +13,10 @@ DEFAULT_TABLE = "confusion"
 DEFAULT_TABLES = {"channel": DEFAULT_TABLE, "paper": "features"}  # by the profile's algorithm
 
 HELP = {
-    "profile": "mixed (default), phowhisper, whisper, wav2vec2, paper, or a profile file",
+    "language": "the language of the source text: vi (default), en, de, es, fr and others",
+    "profile": "mixed (default), whisper, wav2vec2, phowhisper (Vietnamese), owsm (other languages), paper, or a file",
     "rate": "the share of words misheard, from 0 to 1 (default: the profile's own)",
-    "k": f"draw substitutes from a syllable's k nearest neighbours, 1 to 50 (default {DEFAULT_K})",
+    "k": f"draw substitutes from a word's k nearest neighbours, 1 to 50 (default {DEFAULT_K})",
     "temperature": f"lower favours the nearest neighbour (default {DEFAULT_TEMPERATURE})",
     "table": "confusion (default; features under paper), features, frequent, xphonebert, or a table file",
     "protect": "a file of words that are never misheard",

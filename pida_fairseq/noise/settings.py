@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pida_fairseq.errors import PidaError
 from pida_fairseq.files import FilePath
 from pida_fairseq.languages.protocol import Language
-from pida_fairseq.languages.registry import load_language
+from pida_fairseq.languages.registry import DEFAULT_LANGUAGE, load_language
 from pida_fairseq.neighbours.catalogue import load_table
 from pida_fairseq.neighbours.table import Table
 from pida_fairseq.noise.checks import check_integer, check_number, check_sampling
@@ -40,10 +40,12 @@ class NoiseSettings:
         table: FilePath | Table | None,
         protect: FilePath | Iterable[str] | None,
         readings: FilePath | Readings | None,
+        code: str | None,
     ) -> "NoiseSettings":
         """From the arguments of `Noise`."""
         check_sampling(k, temperature)
-        profile = load_profile(profile)
+        language = load_language(code)
+        profile = load_profile(profile, language.code)
         rate = profile.rate if rate is None else check_number("the rate (a share, so 0.1 for 10%)", rate, 0, 1)
         if rate and not profile.rate:
             raise PidaError(f'profile {profile.name} has "rate": 0, which cannot be scaled; set its own rate')
@@ -53,14 +55,14 @@ class NoiseSettings:
             temperature=float(temperature),
             rate=rate,
             seed=check_integer("the seed", seed),
-            protected=load_protected(protect, load_language()),
+            protected=load_protected(protect, language),
             readings=load_readings(readings),
-            table=load_table(DEFAULT_TABLES[profile.algorithm] if table is None else table),
+            table=load_table(DEFAULT_TABLES[profile.algorithm] if table is None else table, language),
         )
 
     @property
     def language(self) -> Language:
-        return load_language()
+        return load_language(self.profile.language)
 
     @property
     def scale(self) -> float:
@@ -77,6 +79,8 @@ class NoiseSettings:
             "rate": f"{self.rate:.4g}",
             "seed": self.seed,
         }
+        if self.profile.language != DEFAULT_LANGUAGE:
+            fields = {"language": self.profile.language, **fields}
         for name, words in (("protect", self.protected), ("readings", self.readings)):
             if words:
                 fields[name] = hashlib.sha256(repr(words).encode()).hexdigest()[:8]

@@ -51,6 +51,7 @@ class Noise:
         table: the neighbours, by name or file; `confusion` by default, and `features` under `paper`.
         protect: a file, or a list, of words that are never misheard or read aloud.
         readings: a file, or a dictionary, of written forms and the ways in which each is said.
+        language: the code of the text's language, such as `en` or `de`; Vietnamese by default.
     """
 
     def __init__(
@@ -63,8 +64,9 @@ class Noise:
         table: FilePath | Table | None = None,
         protect: FilePath | Iterable[str] | None = None,
         readings: FilePath | Readings | None = None,
+        language: str | None = None,
     ) -> None:
-        self.__setstate__(NoiseSettings.load(profile, k, temperature, rate, seed, table, protect, readings))
+        self.__setstate__(NoiseSettings.load(profile, k, temperature, rate, seed, table, protect, readings, language))
 
     def __getstate__(self) -> NoiseSettings:
         return self.settings

@@ -5,6 +5,7 @@ from typing import Any, Optional
 
 from fairseq.dataclass import FairseqDataclass
 
+from pida_fairseq.languages.codes import checked_code
 from pida_fairseq.noise import options
 from pida_fairseq.noise.text import Noise
 
@@ -16,6 +17,9 @@ def option(default: Any, description: str) -> Any:
 # fairseq reads these types as text, and knows `Optional[float]` but not `float | None`.
 @dataclass
 class NoiseConfig(FairseqDataclass):
+    pida_language: Optional[str] = option(  # noqa: UP045
+        None, "the source's language (default: by its code, else vi); in a multilingual task, a list such as vi,en"
+    )
     pida_k: int = option(options.DEFAULT_K, options.HELP["k"])
     pida_temperature: float = option(options.DEFAULT_TEMPERATURE, options.HELP["temperature"])
     pida_rate: Optional[float] = option(None, options.HELP["rate"])  # noqa: UP045
@@ -30,7 +34,13 @@ class NoiseConfig(FairseqDataclass):
     )
 
 
-def noise_from(config: Any) -> Noise:
+def listed_languages(config: Any) -> list[str]:
+    """The two-letter codes in --pida-language, which a checkpoint of the first release lacks."""
+    tags = (getattr(config, "pida_language", None) or "").replace(",", " ").split()
+    return list(dict.fromkeys(map(checked_code, tags)))
+
+
+def noise_from(config: Any, language: str) -> Noise:
     return Noise(
         config.pida_profile,
         config.pida_k,
@@ -40,4 +50,5 @@ def noise_from(config: Any) -> Noise:
         config.pida_table,
         config.pida_protect,
         getattr(config, "pida_readings", None),  # a checkpoint of the first release lacks it
+        language,
     )

@@ -20,11 +20,17 @@ BATCH_KEY = "pida"
 
 
 @dataclass(frozen=True)
+class PairNoise:
+    token_noise: TokenNoise  # of the pair's source language
+    allowances: np.ndarray  # those of `room.allowances`
+
+
+@dataclass(frozen=True)
 class Rows:
     """What is known of some indices before their sentences are read."""
 
     ids: np.ndarray
-    chosen: np.ndarray  # for noise in this epoch
+    chosen: np.ndarray  # [language, row] for noise in this epoch
     rooms: np.ndarray  # the longest that each source may get
     target_sizes: np.ndarray
 
@@ -44,17 +50,19 @@ def sample_sources(dataset: Any, corruptible: Sequence[bool], count: int) -> lis
 class SpokenDataset(FairseqDataset):
     """Its batches have no source until `NoisyTask` has run Hear on them.
 
-    `allowances` holds, for each language pair, those of `room.allowances`, or None if the pair gets no noise.
+    `token_noises` has one for each language. A batch can wait for only one Hear, so all but the first run in the
+    collater. `by_pair` lacks the language pairs that get no noise.
     With no `mixed`, this is a validation set, in which every sentence is corrupted the same way each time.
     """
 
     def __init__(
-        self, dataset: Any, token_noise: TokenNoise, mixed: MixedNoise | None, allowances: list[np.ndarray | None]
+        self, dataset: Any, token_noises: list[TokenNoise], mixed: MixedNoise | None, by_pair: dict[int, PairNoise]
     ) -> None:
-        self.dataset, self.token_noise, self.mixed, self.allowances = dataset, token_noise, mixed, allowances
+        self.dataset, self.mixed, self.by_pair = dataset, mixed, by_pair
+        self.token_noises, self.token_noise = token_noises, token_noises[0]
         self.copies = mixed.copies if mixed else 1
         self._epoch = torch.ones((), dtype=torch.int64).share_memory_()  # loader workers outlive an epoch
-        self.longest, self._sizes = token_noise.shape.max_length, self._read_sizes()
+        self.longest, self._sizes = self.token_noise.shape.max_length, self._read_sizes()
 
     def __getattr__(self, name: str) -> Any:
         if name == "dataset":  # not there yet while a worker unpickles this
@@ -80,7 +88,7 @@ class SpokenDataset(FairseqDataset):
     def changes_length(self) -> bool:
         """Whether a sentence's room differs from epoch to epoch."""
         is_fresh = self.mixed is not None and self.mixed.share is not None
-        return is_fresh and any(some is not None and some.any() for some in self.allowances)
+        return is_fresh and any(pair.allowances.any() for pair in self.by_pair.values())
 
     @property
     def noise_epoch(self) -> int:
@@ -91,16 +99,15 @@ class SpokenDataset(FairseqDataset):
         pairs, lines = locate(self.dataset, indices)
         ids = (pairs.astype(np.int64) << LINE_BITS) + lines
         chosen = self.mixed.chosen(ids, copies, int(self._epoch)) if self.mixed else np.ones(len(ids), bool)
-        recognisers = self.token_noise.noise.channel.recognisers(ids, self.noise_epoch)
+        by_language = np.zeros((len(self.token_noises), len(ids)), bool)
         clean, allowed = self._sizes[indices, 0].astype(np.int64), np.zeros_like(ids)
-        for pair, allowances in enumerate(self.allowances):
-            own = chosen & (pairs == pair)
-            if allowances is None:
-                chosen &= ~own
-            else:
-                allowed[own] = allowances[lines[own], recognisers[own]]
+        for number, pair in self.by_pair.items():
+            own = chosen & (pairs == number)
+            by_language[self.token_noises.index(pair.token_noise)] |= own
+            recognisers = pair.token_noise.noise.channel.recognisers(ids[own], self.noise_epoch)
+            allowed[own] = pair.allowances[lines[own], recognisers]
         longest = self.longest - self.longest % self.token_noise.shape.pad_to_multiple_of
-        return Rows(ids, chosen, np.maximum(clean, np.minimum(clean + allowed, longest)), self._sizes[indices, -1])
+        return Rows(ids, by_language, np.maximum(clean, np.minimum(clean + allowed, longest)), self._sizes[indices, -1])
 
     def collater(self, samples: list[tuple[int, Any]], **options: Any) -> dict[str, Any]:
         if not samples:
@@ -111,13 +118,18 @@ class SpokenDataset(FairseqDataset):
         places = batch["id"].numpy()
         batch["id"] = batch["id"].new_tensor([int(_fields_of(items[place])["id"]) for place in places])
         rows, sayer = self.rows(np.array(indices)[places]), self.token_noise.sayer
-        clean = batch["net_input"].pop("src_tokens").numpy()
-        said = sayer.say(clean, rows.ids.tolist(), self.noise_epoch, rows.chosen, rows.rooms)
+        tokens, counts = batch["net_input"].pop("src_tokens").numpy(), []
+        for other, chosen in zip(self.token_noises[1:], rows.chosen[1:], strict=True):
+            if chosen.any():
+                said = other.sayer.say(tokens, rows.ids.tolist(), self.noise_epoch, chosen, rows.rooms)
+                tokens = other.hear(other.sayer.lay_out(said, other.shape.left_pad, np.arange(len(tokens)))).numpy()
+                counts.append(said.speech.counts())
+        said = sayer.say(tokens, rows.ids.tolist(), self.noise_epoch, rows.chosen[0], rows.rooms)
         batch["net_input"]["src_lengths"] = lengths = torch.from_numpy(said.lengths())
         # LSTM encoders need the longest row first. A stable sort leaves an unchanged batch in its order.
         order = lengths.sort(descending=True, stable=True).indices
         batch = utils.apply_to_sample(lambda values: values[order] if values.ndim else values, batch)
-        misheard, spoken = said.speech.counts()
+        misheard, spoken = map(sum, zip(said.speech.counts(), *counts, strict=True))
         batch[BATCH_KEY] = {  # a dictionary, since fairseq moves only those to the device
             "spoken": vars(sayer.lay_out(said, self.token_noise.shape.left_pad, order.numpy())),
             "counts": {"pida_misheard": misheard, "pida_words": spoken},

@@ -1,4 +1,4 @@
-"""Many language pairs at once, as in mBART-50. Only Vietnamese sources are corrupted."""
+"""Many language pairs at once, as in mBART-50. Only sources in the languages of --pida-language are corrupted."""
 
 import logging
 from argparse import ArgumentParser
@@ -10,8 +10,10 @@ from fairseq.dataclass.utils import gen_parser_from_dataclass
 from fairseq.tasks import register_task
 from fairseq.tasks.translation_multi_simple_epoch import TranslationMultiSimpleEpochTask
 
-from pida_fairseq.evaluation.language_tags import names_language
-from pida_fairseq.tasks.config import NoiseConfig
+from pida_fairseq.errors import PidaError
+from pida_fairseq.languages.codes import name_of_language, named_by
+from pida_fairseq.languages.registry import DEFAULT_LANGUAGE
+from pida_fairseq.tasks.config import NoiseConfig, listed_languages
 from pida_fairseq.tasks.noisy_task import NoisyTask
 
 logger = logging.getLogger(__name__)
@@ -28,9 +30,17 @@ class NoisyMultilingualTask(NoisyTask, TranslationMultiSimpleEpochTask):
     def noise_options(self) -> Any:
         return self.args
 
-    def vietnamese_sources(self, split: str) -> Sequence[bool]:
-        pairs = self.data_manager.get_split_data_param_list(split, epoch=1)
-        # A denoising corpus has Vietnamese on both sides, and noise of its own.
-        flags = [pair["data_category"] != "mono_dae" and names_language(pair["src"], "vi") for pair in pairs]
-        logger.info("Vietnamese sources of %s: %s", split, ", ".join(pair["key"] for pair in compress(pairs, flags)))
+    def languages(self) -> list[str]:
+        return listed_languages(self.args) or [DEFAULT_LANGUAGE]
+
+    def sources_in(self, language: str, split: str) -> Sequence[bool]:
+        pairs, name = self.data_manager.get_split_data_param_list(split, epoch=1), name_of_language(language)
+        # A denoising corpus has one language on both sides, and noise of its own.
+        flags = [pair["data_category"] != "mono_dae" and named_by(pair["src"]) == language for pair in pairs]
+        if not any(flags):
+            raise PidaError(
+                f"no pair of --lang-pairs has {'an' if name[0] in 'AEIO' else 'a'} {name} source, with a code such as "
+                f"{language} or {language}_XX; list the sources to corrupt in --pida-language"
+            )
+        logger.info("%s sources of %s: %s", name, split, ", ".join(pair["key"] for pair in compress(pairs, flags)))
         return flags

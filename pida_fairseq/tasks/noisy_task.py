@@ -1,9 +1,9 @@
 """What makes a fairseq translation task noisy. It goes before the task in a class's bases."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,15 +14,18 @@ from fairseq import metrics, utils
 from pida_fairseq.errors import PidaError
 from pida_fairseq.integrations.fairseq_compat import without_cudnn_attention
 from pida_fairseq.integrations.mixed_noise import SAMPLE_SENTENCES, MixedNoise
-from pida_fairseq.noise.options import FIXED_EPOCH
+from pida_fairseq.languages.codes import named_by
+from pida_fairseq.languages.registry import DEFAULT_LANGUAGE
+from pida_fairseq.noise.options import FIXED_EPOCH, parse_mix
 from pida_fairseq.noise.splice import SpokenBatch
+from pida_fairseq.noise.text import Noise
 from pida_fairseq.noise.tokens import TokenNoise
 from pida_fairseq.noise.vocabulary import Vocabulary
 from pida_fairseq.tasks import room
 from pida_fairseq.tasks.batching import keep_last_batch, rebatch_each_epoch
 from pida_fairseq.tasks.binarised import language_pairs, sources_of
-from pida_fairseq.tasks.config import noise_from
-from pida_fairseq.tasks.dataset import BATCH_KEY, SpokenDataset, sample_sources
+from pida_fairseq.tasks.config import listed_languages, noise_from
+from pida_fairseq.tasks.dataset import BATCH_KEY, PairNoise, SpokenDataset, sample_sources
 from pida_fairseq.tasks.segmentation import find_segmenter, read_vocabulary
 from pida_fairseq.writing import split_compound, split_punctuation
 
@@ -49,7 +52,6 @@ def exit_on_bad_input() -> Iterator[None]:
 
 
 class NoisyTask(Task):
-    token_noise: TokenNoise | None = None
     _max_positions: Any = None
 
     @property
@@ -57,8 +59,15 @@ class NoisyTask(Task):
         """The config or namespace that holds the `pida_*` options and fairseq's own."""
         return self.cfg
 
-    def vietnamese_sources(self, split: str) -> Sequence[bool]:
-        """For each language pair of a split, whether its source is to be corrupted."""
+    def languages(self) -> list[str]:
+        """The codes of those that get noise."""
+        listed = listed_languages(self.cfg)
+        if len(listed) > 1:
+            raise PidaError("this task has one source language; give --pida-language one code, or leave it out")
+        return listed or [named_by(self.cfg.source_lang) or DEFAULT_LANGUAGE]
+
+    def sources_in(self, language: str, split: str) -> Sequence[bool]:
+        """For each language pair of a split, whether its source is to be corrupted as that language."""
         return [True]
 
     def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:  # fairseq inspects this signature
@@ -67,10 +76,31 @@ class NoisyTask(Task):
         return model
 
     @cached_property
+    def noises(self) -> list[MixedNoise]:
+        """One for each language. They differ in nothing else."""
+        options = self.noise_options
+        noises = [MixedNoise(noise_from(options, language), options.pida_mix) for language in self.languages()]
+        for mixed in noises:
+            logger.info("noise: %s", mixed.signature)
+        return noises
+
+    @property
     def mixed(self) -> MixedNoise:
-        mixed = MixedNoise(noise_from(self.noise_options), self.noise_options.pida_mix)
-        logger.info("noise: %s", mixed.signature)
-        return mixed
+        return self.noises[0]
+
+    @cached_property
+    def token_noises(self) -> dict[str, TokenNoise]:
+        """By language, once data is loaded."""
+        return {}
+
+    @property
+    def token_noise(self) -> TokenNoise | None:
+        """The first language's, which hears on the device."""
+        return next(iter(self.token_noises.values()), None)
+
+    @property
+    def _is_noisy(self) -> bool:
+        return parse_mix(self.noise_options.pida_mix) != 0
 
     def load_dataset(self, split: str, *args: Any, **kwargs: Any) -> None:
         clean_split = split.removesuffix(NOISY_SUBSET)
@@ -80,51 +110,62 @@ class NoisyTask(Task):
             super().load_dataset(split, *args, **kwargs)
             return
         with exit_on_bad_input():
-            mixed = self.mixed
+            wants_noise = is_validation or self._is_noisy
+            # Bad options stop a run before its data loads. One without noise is spared building another language.
+            mixed = self.mixed if wants_noise or self.languages() == [DEFAULT_LANGUAGE] else None
             loaded = self.datasets.pop(clean_split, None) if is_validation else None
             super().load_dataset(clean_split, *args, **kwargs)
             dataset = self.datasets.pop(clean_split)
             if loaded is not None:
                 self.datasets[clean_split] = loaded
             # The multilingual task may keep the dataset that it has.
-            if (is_validation or mixed.share != 0) and not isinstance(dataset, SpokenDataset):
+            if wants_noise and not isinstance(dataset, SpokenDataset):
                 dataset = self._spoken(dataset, clean_split, None if is_validation else mixed)
             self.datasets[split] = dataset
 
     def _spoken(self, dataset: Any, split: str, mixed: MixedNoise | None) -> SpokenDataset:
-        corruptible, noise = self.vietnamese_sources(split), self.mixed.noise
-        if not any(corruptible):
-            raise PidaError(
-                "no pair of --lang-pairs has a Vietnamese source; its code must be vi, vie or vn, as in vi_VN"
-            )
+        by_pair: dict[int, PairNoise] = {}
+        for language in self.noises:
+            by_pair |= self._pair_noises(language.noise, dataset, split)
+        return SpokenDataset(dataset, list(self.token_noises.values()), mixed, by_pair)
+
+    def _pair_noises(self, noise: Noise, dataset: Any, split: str) -> dict[int, PairNoise]:
+        """For the language pairs whose source is in the noise's language."""
+        code = noise.language.code
+        corruptible = self.sources_in(code, split)
         sample = sample_sources(dataset, corruptible, _ROOM_SAMPLE)
         vocabulary = self.token_noise.vocabulary if self.token_noise else read_vocabulary(self.source_dictionary)
-        cure = "if the direction is reversed, swap the source and target languages"
+        cure = "if the direction is reversed, swap the source and target languages; if not, give --pida-language"
         noise.language.require(map(vocabulary.decode, sample[:SAMPLE_SENTENCES]), f"the source side of {split}", cure)
-        if self.token_noise is None:
-            self.token_noise = self._start_noise(vocabulary, sample[:SAMPLE_SENTENCES])
-            self._piece_features: np.ndarray = room.piece_features(self.token_noise)
-        trials = room.run_trials(self.token_noise, sample)
+        if code not in self.token_noises:
+            self.token_noises[code] = self._start_noise(noise, vocabulary, sample[:SAMPLE_SENTENCES])
+        token_noise = self.token_noises[code]
+        trials = room.run_trials(token_noise, sample)
         if not trials.changed and trials.words * noise.settings.rate > _SURELY_MISHEARD:
             raise PidaError(
                 f"noise changed none of {len(trials.sentences)} sampled sources of {split}; check that the table has "
                 "their words, that --pida-protect leaves some, and that the dictionary can spell other words"
             )
-        recognisers = len(noise.settings.profile.recognisers)
-        allowances = [
-            room.allowances(sources_of(pair), self._piece_features, trials, recognisers) if is_corruptible else None
-            for pair, is_corruptible in zip(language_pairs(dataset), corruptible, strict=True)
-        ]
-        return SpokenDataset(dataset, self.token_noise, mixed, allowances)
+        features, recognisers = self._piece_features(token_noise), len(noise.settings.profile.recognisers)
+        return {
+            number: PairNoise(token_noise, room.allowances(sources_of(pair), features, trials, recognisers))
+            for number, pair in enumerate(language_pairs(dataset))
+            if corruptible[number]
+        }
 
-    def _start_noise(self, vocabulary: Vocabulary, sample: list[list[int]]) -> TokenNoise:
-        options, noise = self.noise_options, self.mixed.noise
+    @cached_property
+    def _piece_features(self) -> Callable[[TokenNoise], np.ndarray]:
+        return cache(room.piece_features)
+
+    def _start_noise(self, noise: Noise, vocabulary: Vocabulary, sample: list[list[int]]) -> TokenNoise:
+        options = self.noise_options
         if getattr(options, "load_alignments", False):
             raise PidaError("--load-alignments holds token positions, which noise moves; drop it or use --pida-mix 0")
         if noise.settings.profile.algorithm == "paper" and options.pida_table is None:
             logger.info("paper takes the features table, which needs no download; the paper's own is xphonebert")
         folder = Path(utils.split_paths(options.data)[0])
-        vocabulary.segment = find_segmenter(vocabulary, options.sentencepiece_model, folder, sample)
+        if not self.token_noises:  # the languages share a vocabulary
+            vocabulary.segment = find_segmenter(vocabulary, options.sentencepiece_model, folder, sample)
         limits = self._max_positions or self.max_positions()
         token_noise = TokenNoise(
             noise,
@@ -156,7 +197,7 @@ class NoisyTask(Task):
 
     def train_step(self, sample: dict[str, Any], *args: Any, **kwargs: Any) -> tuple[Any, Any, dict[str, Any]]:
         if BATCH_KEY not in sample:
-            if self.mixed.share != 0:
+            if self._is_noisy:
                 raise SystemExit("pida-fairseq: this batch is not from --train-subset, so no noise reaches the model")
             return super().train_step(sample, *args, **kwargs)
         with without_cudnn_attention():

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 class Vietnamese:
     code, name = "vi", "Vietnamese"
+    has_syllables, keeps_apostrophes = True, False
     meaningful = meaning.MEANINGFUL
     never_in_names = meaning.MEANINGFUL - meaning.PARTS_OF_UNITS
     stray_words: Sequence[str] = ("là", "và", "thì", "của", "có", "các", "cái", "đã", "ở", "những", "mà", "à")

@@ -16,10 +16,10 @@ import time
 import torch
 from measuring import resident_mebibytes
 
-_OPTIONS = "-s vi -t en --arch transformer --max-tokens 4096 --optimizer adam --lr 1e-4 --disable-validation --no-save"
+_OPTIONS = "--arch transformer --max-tokens 4096 --optimizer adam --lr 1e-4 --disable-validation --no-save"
 
 
-def time_batches(data: str, epochs: int) -> None:
+def time_batches(data: list[str], epochs: int) -> None:
     from fairseq import options, tasks
     from fairseq.dataclass.utils import convert_namespace_to_omegaconf
 
@@ -27,7 +27,7 @@ def time_batches(data: str, epochs: int) -> None:
     print("| mix | epoch | batches | source, million | largest | loader, ms | training process, ms | MiB added |")
     print("|---" * 8 + "|")
     for mix in ("0", "0.5", "1"):
-        flags = [data, "--task", "noisy_translation", "--pida-mix", mix, *_OPTIONS.split()]
+        flags = [*data, "--task", "noisy_translation", "--pida-mix", mix, *_OPTIONS.split()]
         config = convert_namespace_to_omegaconf(options.parse_args_and_arch(options.get_training_parser(), flags))
         before, start, task = resident_mebibytes(), time.process_time(), tasks.setup_task(config.task)
         task.load_dataset("train")
@@ -55,7 +55,7 @@ def time_batches(data: str, epochs: int) -> None:
             print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
 
-def time_training(data: str, epochs: int) -> None:
+def time_training(data: list[str], epochs: int) -> None:
     print("| task | epoch | seconds | updates | GB free at the peak |\n|---|---|---|---|---|")
     for task in ("translation", "noisy_translation"):
         flags = [
@@ -67,7 +67,7 @@ def time_training(data: str, epochs: int) -> None:
             *["--fp16"] * torch.cuda.is_available(),
         ]
         log = subprocess.run(
-            ["fairseq-train", data, "--task", task, *flags], capture_output=True, text=True, check=True
+            ["fairseq-train", *data, "--task", task, *flags], capture_output=True, text=True, check=True
         )
         for line in map(json.loads, re.findall(r"\| train \| (\{.*\})", log.stdout + log.stderr)):
             cells = task, line["epoch"], line["train_train_wall"], line["train_num_updates"], line.get("train_gb_free")
@@ -77,7 +77,9 @@ def time_training(data: str, epochs: int) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data")
+    parser.add_argument("--direction", default="vi-en", help="default: %(default)s")
     parser.add_argument("--epochs", type=int, default=3)
     parser.add_argument("--train", action="store_true")
     args = parser.parse_args()
-    (time_training if args.train else time_batches)(args.data, args.epochs)
+    source, _, target = args.direction.partition("-")
+    (time_training if args.train else time_batches)([args.data, "-s", source, "-t", target], args.epochs)

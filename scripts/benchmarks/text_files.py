@@ -42,21 +42,24 @@ def wall_seconds(*arguments: object) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpus", type=Path)
+    parser.add_argument("--language", default="vi", help="of the corpus (default: %(default)s)")
     parser.add_argument("--times", type=int, default=10, help="the length of the long file, in corpora")
     args = parser.parse_args()
+    augment = "augment", "--language", args.language
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         # The processes come first: a child's peak memory starts at its parent's.
-        write_text(folder / "one", "Bác sĩ Johnson dặn uống 500mg.\n")
-        for label, command in (("augment on one line", ("augment", folder / "one")), ("--help", ("--help",))):
+        with args.corpus.open(encoding="utf-8") as lines:
+            write_text(folder / "one", "Bác sĩ Johnson dặn uống 500mg.\n" if args.language == "vi" else next(lines))
+        for label, command in (("augment on one line", (*augment, folder / "one")), ("--help", ("--help",))):
             print(f"pida {label}: {min(process_cost(*PIDA, *command) for _ in range(5))}")
         with (folder / "long").open("wb") as long:
             long.writelines(args.corpus.read_bytes() for _ in range(args.times))
         files = {1: args.corpus, args.times: folder / "long"}
-        costs = {times: process_cost(*PIDA, "augment", path) for times, path in files.items()}
-        one, two = (wall_seconds(*PIDA, "augment", folder / "long", "--workers", count) for count in (1, 2))
+        costs = {times: process_cost(*PIDA, *augment, path) for times, path in files.items()}
+        one, two = (wall_seconds(*PIDA, *augment, folder / "long", "--workers", count) for count in (1, 2))
         print(f"--workers 2 on the long file: {one / two:.2f} times as fast")
-        corpus, noise = read_lines(args.corpus), Noise()
+        corpus, noise = read_lines(args.corpus), Noise(language=args.language)
         speeds = {"nlpaug": words_a_second(nlpaug(noise, folder), corpus[:: len(corpus) // 30_000 + 1])}
     words = sum(len(line.split()) for line in corpus)
     for times, cost in costs.items():

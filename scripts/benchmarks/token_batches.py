@@ -1,6 +1,6 @@
 """Time TokenNoise beside a decode-edit-encode loop, over successive epochs from a cold start.
 
-    python scripts/benchmarks/token_batches.py CORPUS.vi [--device cuda]
+    python scripts/benchmarks/token_batches.py CORPUS.vi [--language CODE] [--device cuda]
 
 The corpus is cut with mBART's vocabulary and batched by length, as fairseq does. The first epoch includes building the
 neighbour tensor. It also counts the sentences whose tokens are those of the noisy text.
@@ -49,12 +49,12 @@ def batches_of(rows: list[list[int]], max_tokens: int, pad: int, device: str) ->
     return [(torch.tensor(a, device=device), torch.tensor(b, device=device)) for a, b in zip(padded, ids, strict=True)]
 
 
-def decode_edit_encode(model: Any, tokens: torch.Tensor, pad: int) -> torch.Tensor:
-    """The plain way, kept lean: a tenth of the words become a fixed one. mBART's ids are the model's plus 1."""
+def decode_edit_encode(model: Any, tokens: torch.Tensor, pad: int, other: str) -> torch.Tensor:
+    """The plain way, kept lean: a tenth of the words become `other`. mBART's ids are the model's plus 1."""
     rows = []
     for row in tokens.tolist():
         words = model.decode([token - 1 for token in row[:-2] if token > 3]).split()
-        text = " ".join(["nghiêng" if random.random() < 0.1 else word for word in words])
+        text = " ".join([other if random.random() < 0.1 else word for word in words])
         rows.append([token + 1 for token in model.encode(text)] + row[-2:])
     width = max(map(len, rows))
     return torch.tensor([[pad] * (width - len(row)) + row for row in rows], device=tokens.device)
@@ -82,6 +82,7 @@ def agreement(op: TokenNoise, tokenizer: Any, lines: list[str], batches: list[Ba
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpus")
+    parser.add_argument("--language", default="vi", help="of the corpus (default: %(default)s)")
     parser.add_argument("--device", choices=["cpu", "cuda"], default="cuda" if torch.cuda.is_available() else "cpu")
     parser.add_argument("--max-tokens", type=int, default=4096)
     parser.add_argument("--epochs", type=int, default=3)
@@ -91,14 +92,18 @@ def main() -> None:
     tokenizer, model = mbart_tokenizer(path), sentencepiece.SentencePieceProcessor(model_file=path)
     rows = [row for at in range(0, len(lines), 1000) for row in tokenizer(lines[at : at + 1000]).input_ids]
     batches = batches_of(rows, args.max_tokens, tokenizer.pad_token_id, args.device)
-    before, op = resident_mebibytes(), TokenNoise.from_tokenizer(Noise(), tokenizer, max_growth=1000)
+    other = "nghiêng" if args.language == "vi" else "slanting"
+    before, op = (
+        resident_mebibytes(),
+        TokenNoise.from_tokenizer(Noise(language=args.language), tokenizer, max_growth=1000),
+    )
     print(op.noise.signature, "on", torch.cuda.get_device_name() if args.device == "cuda" else "one CPU core")
     print("\n| epoch | loop, ms a batch | TokenNoise, ms | times as fast | MiB added |\n|---|---|---|---|---|")
     for epoch in range(1, args.epochs + 1):
         loop = ours = 0.0
         for start in range(0, len(batches), 100):  # in turns, so that both meet the same machine
             some = batches[start : start + 100]
-            loop += sum(seconds(decode_edit_encode, model, tokens, tokenizer.pad_token_id) for tokens, _ in some)
+            loop += sum(seconds(decode_edit_encode, model, tokens, tokenizer.pad_token_id, other) for tokens, _ in some)
             ours += sum(seconds(op, tokens, ids, epoch) for tokens, ids in some)
         times = f"{1000 * loop / len(batches):.2f} | {1000 * ours / len(batches):.2f} | {loop / ours:.2f}"
         print(f"| {epoch} | {times} | {resident_mebibytes() - before:.0f} |", flush=True)

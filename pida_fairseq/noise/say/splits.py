@@ -13,9 +13,10 @@ def is_part(word: str, lexicon: Lexicon) -> bool:
 
 def _in_two(word: str, lexicon: Lexicon) -> str:
     """Cut where the rarer half is commonest; empty if no cut gives two words."""
-    if not (word.isalpha() and word[1:].islower()):
+    places, zipf = range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1), lexicon.language.zipf
+    if not (places and word.isalpha() and word[1:].islower()):
         return ""
-    cuts = [(word[:at], word[at:]) for at in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1)]
+    cuts = [(word[:at], word[at:]) for at in places if zipf(word[at:]) >= _RAREST_PART]  # one look-up rules most out
     cuts = [halves for halves in cuts if all(is_part(half, lexicon) for half in halves)]
     return " ".join(max(cuts, key=lambda halves: min(map(lexicon.zipf, halves)), default=()))
 
