@@ -23,6 +23,6 @@ def paper_inventory(language: Language | None = None) -> list[str]:
     """Those of wordfreq's top 50,000 that are in the language's own letters, commonest first: the paper's 9,404."""
     language = language or load_language()
     if not language.has_syllables:
-        return language.phonology.inventory()[0]
+        return language.phonology.inventory()[0][:50_000]
     alphabet = cast(SyllablePhonology, language.phonology).alphabet
     return list(filter(alphabet.issuperset, require("wordfreq", "tables").top_n_list(language.code, 50_000)))

@@ -12,12 +12,14 @@ from pida_fairseq.languages.protocol import Language
 from pida_fairseq.languages.sounds import consonants, grouped
 
 SHORTLIST = 80
+_SEARCHED = 20_000  # the commonest words, which are compared with every other
+_REACH = 4  # any word is also a candidate for those this near to it in a sorted list
 FEATURES = 22
 # Common words are misheard otherwise than rare ones. There are weights for each of these, and a word's lie between.
 BAND_ZIPFS = (3.0, 4.5, 6.5)
 _TYPICAL_ZIPF = 4.0
 _EDIT_COST, _ZIPF_GAIN = 32, 14  # in the shortlist: one sound apart weighs as much as being 200 times as common
-_PLACE_BITS = 17
+_PLACE_BITS = 15
 
 
 class WordPairs:
@@ -25,7 +27,7 @@ class WordPairs:
 
     def __init__(self, language: Language) -> None:
         phonology = cast(WordPhonology, language.phonology)
-        self.words, self._in_use = phonology.inventory()
+        self.words = phonology.inventory()[0]
         self.rows = {word: row for row, word in enumerate(self.words)}
         self._zipfs = np.array(list(map(language.zipf, self.words)), np.float32)
         sounds = list(map(phonology.pronunciation, self.words))
@@ -35,24 +37,38 @@ class WordPairs:
         )
         self._letter_counts, self._sound_counts = (np.array(list(map(len, one))) for one in (self.words, sounds))
         self._has_apostrophe = np.array(["'" in word for word in self.words])
+        # In these orders, a word stands beside its inflections, its rhymes, and those with other vowels.
+        by_consonants = list(zip(self._consonants, alike, strict=True))
+        keys: list[Sequence[Any]] = [self.words, alike, [one[::-1] for one in alike], by_consonants]
+        self._orders = np.array([sorted(range(len(alike)), key=key.__getitem__) for key in keys])
+        self._places = self._orders.argsort()
 
     def shortlist(self, rows: np.ndarray, required: Mapping[int, Sequence[int]]) -> np.ndarray:
-        """`[row, SHORTLIST]`: the closest in sound, with common words favoured, and each row's `required` ones."""
-        in_use = slice(self._in_use)
-        costs = process.cdist(self._alike[rows], self._alike[in_use], scorer=Levenshtein.distance, dtype=np.int32)
-        # The place goes in the low bits, so that ties fall alike on every machine.
-        costs *= _EDIT_COST << _PLACE_BITS
-        costs += (np.round(-_ZIPF_GAIN * self._zipfs[in_use]).astype(np.int32) << _PLACE_BITS) + np.arange(
-            self._in_use, dtype=np.int32
-        )
-        own = np.flatnonzero(rows < self._in_use)
-        costs[own, rows[own]] = np.iinfo(np.int32).max
-        costs.partition(SHORTLIST, axis=1)
-        found = np.sort(costs[:, :SHORTLIST]) & ((1 << _PLACE_BITS) - 1)
+        """`[row, SHORTLIST]`: each row's `required` ones, those sorted beside it, and the closest common words."""
+        found = np.hstack([rows[:, None], self._beside(rows), self._closest_common(rows)])
+        order = found.argsort(kind="stable")
+        is_repeat = np.zeros(found.shape, bool)
+        np.put_along_axis(is_repeat, order[:, 1:], np.diff(np.take_along_axis(found, order, 1)) == 0, 1)
+        found = np.take_along_axis(found, is_repeat.argsort(kind="stable")[:, 1 : SHORTLIST + 1], 1)  # without itself
         for at, row in enumerate(rows.tolist()):
             if row in required:
                 found[at] = list(dict.fromkeys([*required[row], *found[at].tolist()]))[:SHORTLIST]
         return found
+
+    def _beside(self, rows: np.ndarray) -> np.ndarray:
+        steps = np.arange(-_REACH, _REACH + 1)
+        lists = zip(self._orders, self._places, strict=True)
+        return np.hstack([order.take(places[rows, None] + steps, mode="clip") for order, places in lists])
+
+    def _closest_common(self, rows: np.ndarray) -> np.ndarray:
+        """In sound, with the commonest favoured."""
+        common, zipfs = self._alike[:_SEARCHED], self._zipfs[:_SEARCHED]
+        costs = process.cdist(self._alike[rows], common, scorer=Levenshtein.distance, dtype=np.int32)
+        # The place goes in the low bits, so that ties fall alike on every machine.
+        costs *= _EDIT_COST << _PLACE_BITS
+        costs += (np.round(-_ZIPF_GAIN * zipfs).astype(np.int32) << _PLACE_BITS) + np.arange(len(zipfs), dtype=np.int32)
+        costs.partition(SHORTLIST, axis=1)
+        return np.sort(costs[:, : SHORTLIST + 1]) & ((1 << _PLACE_BITS) - 1)
 
     def closeness(self, rows: np.ndarray, candidates: np.ndarray) -> np.ndarray:
         """By sound alone, from 0 to 1. Alike sounds are half an edit apart."""

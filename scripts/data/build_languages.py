@@ -36,6 +36,7 @@ ARPABET = """AA:ɑ AE:æ AH:ʌ AH0:ə AO:ɔ AW:aʊ AY:aɪ B:b CH:tʃ D:d DH:ð E
 AMERICAN = {"our": "or", "is(?=e|ing|ation)": "iz", "ys(?=e|ing)": "yz", "re(?=s?$)": "er", "ence": "ense"}
 AMERICAN |= {"[ao]e": "e", "ll(?=ed|ing|er|or|ous)": "l", "mme": "m", "'": ""}
 ENDINGS = {"'s": "z", "s": "z", "ed": "d", "d": "d", "ing": "ɪŋ", "ly": "li", "er": "əɹ", "ness": "nəs"}
+ENGLISH_WORDS = 50_000
 FITTED_ON = ("en.covost2.*.tsv", "en.librispeech.*.tsv")
 RECOGNISERS = {
     "whisper": ("covost2", "whisper-large-v3"),
@@ -68,7 +69,7 @@ def build_lexicon(cmudict: Path) -> None:
     def pronounce(words: Sequence[str]) -> list[str]:
         return [next(filter(None, guesses(word)), "") for word in words]
 
-    lexicon.build_lexicon("en", {}, pronounce).save(lexicon.shipped_path("en"))
+    lexicon.build_lexicon("en", {}, pronounce, ENGLISH_WORDS).save(lexicon.shipped_path("en"))
 
 
 def files(data: Path, *patterns: str) -> list[Path]:
@@ -88,10 +89,7 @@ def build_tables(data: Path) -> None:
     model.save(shipped_path("confusion-model", "en"))
     table = word_tables.build(word_tables.shipped_model(english), {"fitted on": [path.stem for path in paths]}, english)
     table.save(shipped_path("confusion", "en"))
-    # Weights carry over to other languages, and pairs of words do not. Inflection shows only outside English.
-    for code in ("de", "es"):
-        counts = count_mishearings(aligned(*files(data, f"{code}.europarl-dev.*.tsv")))
-        model = word_tables.adapt(Model(model.weights), counts, load_language(code), stiffness=30)
+    # Weights carry over to other languages. Adapting them to German did not help Spanish, nor the reverse.
     Model(model.weights).save(shipped_path("confusion-model", OTHER))
 
 
@@ -139,13 +137,14 @@ def one_word_substitutions(alignment: Alignment) -> Iterator[tuple[str, str]]:
 
 
 def report_recall(data: Path, split: str) -> None:
-    print("file", "substitutions", "top 5", "with both words in the table", "top 1", "top 5", "top 50", sep="\t")
+    print("file", "substitutions", "top 5", "of a word in the table", "top 5", "with both in it", "top 5", sep="\t")
     for path in files(data, f"*-{split}.*.tsv"):
         table = load_table("confusion", load_language(path.name[:2]))
         pairs = [pair for alignment in aligned(path) for pair in one_word_substitutions(alignment)]
-        listed = [pair for pair in pairs if all(word in table.rows for word in pair)]
-        shares = (f"{share:.3f}" for share in recall(ranks(table, listed)).values())
-        print(path.stem, len(pairs), f"{recall(ranks(table, pairs))[5]:.3f}", len(listed), *shares, sep="\t")
+        said = [pair for pair in pairs if pair[0] in table.rows]
+        both = [pair for pair in said if pair[1] in table.rows]
+        cells = (f"{len(some)}\t{recall(ranks(table, some))[5]:.3f}" for some in (pairs, said, both))
+        print(path.stem, *cells, sep="\t")
 
 
 def main() -> None:

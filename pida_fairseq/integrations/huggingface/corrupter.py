@@ -116,7 +116,10 @@ def _tell(message: str) -> None:
 
 
 def _require_language(language: Language, sentences: list[str]) -> None:
-    cure = f"if the direction is reversed, swap it; if only some rows are {language.name}, select them with where="
+    cure = (
+        f"if the direction is reversed, swap it; if only some rows are {language.name}, select them with where=; "
+        "for another language, give Noise(language=...)"
+    )
     language.require(sentences, "the source side", cure)
     foreign = 0
     for sentence in sentences:

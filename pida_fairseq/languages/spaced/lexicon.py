@@ -16,7 +16,7 @@ from pida_fairseq.languages.sounds import bare_sounds, sounds_by_letters
 from pida_fairseq.languages.spaced.numbers import number_words
 from pida_fairseq.version import VERSION
 
-WORDS = 50_000  # as in the paper
+WORDS = 100_000  # twice the paper's, since most languages inflect more than English
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
 _WORDS_AT_ONCE = 1000
 
@@ -66,19 +66,19 @@ def load_lexicon(code: str, spelling: Mapping[str, str]) -> Lexicon:
     from pida_fairseq.files.cache import built_once
 
     def build(path: Path) -> None:
-        build_lexicon(code, spelling, _espeak(code)).save(path)
+        build_lexicon(code, spelling, _espeak(code), WORDS).save(path)
 
     recipe = VERSION, WORDS, dict(spelling)
     return Lexicon.read(built_once(f"lexicon-{code}", recipe, f"the list of {LANGUAGES[code].english} words", build))
 
 
-def build_lexicon(code: str, spelling: Mapping[str, str], pronounce: Pronouncer) -> Lexicon:
+def build_lexicon(code: str, spelling: Mapping[str, str], pronounce: Pronouncer, size: int) -> Lexicon:
     """From wordfreq. `pronounce` gives IPA, or nothing for a word whose letters must stand for its sounds."""
     from tqdm import tqdm
 
     shares: dict[str, float] = {}
     for word, share in require("wordfreq", "languages").get_frequency_dict(code).items():  # commonest first
-        if len(shares) == WORDS:
+        if len(shares) == size:
             break
         if _WORD.fullmatch(word) and word.replace("'", "").isalpha():
             for pattern, replacement in spelling.items():

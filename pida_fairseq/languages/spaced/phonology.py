@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 
 _NONE = "∅"
 _LETTERS_COMPARED = 40
-_SUBSTITUTES = 35_000
 _WORDS_THAT_SHOW_SOUNDS, _LEAST_USES = 5000, 25
 
 
@@ -35,7 +34,7 @@ class SpacedPhonology:
 
     def inventory(self) -> tuple[list[str], int]:
         words = list(self._language.lexicon.zipfs)
-        return words, min(len(words), _SUBSTITUTES)
+        return words, len(words)
 
     def number_value(self, keys: Sequence[str]) -> int | None:
         return self._language.speller.value(keys)
