@@ -13,6 +13,7 @@ import transformers
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 from pida_fairseq.errors import PidaError
+from pida_fairseq.languages.registry import load_language
 from pida_fairseq.neighbours import xphonebert
 from pida_fairseq.neighbours.catalogue import load_table
 from pida_fairseq.neighbours.inventory import paper_inventory
@@ -146,6 +147,16 @@ def test_an_unknown_phoneme_drops_a_foreign_entry_but_stops_a_syllable(table, se
     dictionary.write_text("".join(f"{word}\t{'ǂa' if word == 'ma' else 'a'}\n" for word in ipa), encoding="utf-8")
     with pytest.raises(PidaError, match="cannot read 'ǂ a', the phonemes of ma"):
         xphonebert.build(replace(settings, g2p_dictionary=str(dictionary)))
+
+
+def test_another_language_gets_its_own_words_and_prompt(settings, tmp_path, monkeypatch):
+    sounds = {"their": "ðɛɹ", "there": "ðɛɹ", "sea": "si", "ship": "ʃɪp"}
+    monkeypatch.setattr(xphonebert, "paper_inventory", lambda language: list(sounds))
+    (tmp_path / "en.tsv").write_text("".join(f"{word}\t{ipa}\n" for word, ipa in sounds.items()), encoding="utf-8")
+    save_encoder(tmp_path / "encoder", sounds.values())
+    english = replace(settings, model=str(tmp_path / "encoder"), g2p_dictionary=str(tmp_path / "en.tsv"))
+    table = xphonebert.build(english, load_language("en"))
+    assert (table.language, table.provenance["dialect"], table.ranked("their", 1)[0][0]) == ("en", "eng-us", "there")
 
 
 def test_a_dictionary_with_its_columns_swapped_is_refused(settings, tmp_path):

@@ -48,7 +48,7 @@ def load_phoneme_tokenizer(name: str) -> Any:
 
 def to_phonemes(words: Sequence[str], settings: Settings) -> list[str]:
     """Each word's phonemes with spaces between, as XPhoneBERT was trained to read them."""
-    ipa = _read_dictionary(settings.g2p_dictionary, words) if settings.g2p_dictionary else {}
+    ipa = _read_dictionary(settings) if settings.g2p_dictionary else {}
     if unknown := [word for word in words if word not in ipa]:
         tokenizer = _load("AutoTokenizer", settings.g2p_tokenizer)
         model = _load("T5ForConditionalGeneration", settings.g2p_model)
@@ -98,16 +98,17 @@ def _unreadable(phonemes: dict[str, str], tokenizer: Any, language: Language) ->
     return unreadable
 
 
-def _read_dictionary(path: str, words: Sequence[str]) -> dict[str, str]:
+def _read_dictionary(settings: Settings) -> dict[str, str]:
     """CharsiuG2P's format. Of several pronunciations, with commas between, the first counts."""
+    path, language = settings.g2p_dictionary, load_language(settings.language_code)
     ipa: dict[str, str] = {}
     for number, line in enumerate(read_lines(path), 1):
         if fields := [field.strip() for field in line.strip().split("\t") if field.strip()]:
             if len(fields) != 2:
                 raise PidaError(f"{path}, line {number}: expected a word, a tab and its IPA")
             ipa.setdefault(fold(fields[0]), fields[1].split(",")[0].strip())
-    if ipa.keys().isdisjoint(words):
-        raise PidaError(f"{path} lists none of the language's words; each line is a word, a tab and its IPA")
+    if "syllable" not in map(language.kind, ipa):
+        raise PidaError(f"{path} lists no {language.name} word; each line is a word, a tab and its IPA")
     return ipa
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from pida_fairseq.errors import PidaError
 from pida_fairseq.languages.protocol import Language
+from pida_fairseq.languages.registry import DEFAULT_LANGUAGE
 
 DIALECTS = ("vie-n", "vie-c", "vie-s")
 # CharsiuG2P's names for other languages.
@@ -34,10 +35,16 @@ class Settings:
         if self.dialect not in (*DIALECTS, *G2P_LANGUAGES.values()):
             raise PidaError(f"no dialect {self.dialect!r}: give {', '.join(DIALECTS)}")
 
+    @property
+    def language_code(self) -> str:
+        return next((code for code, name in G2P_LANGUAGES.items() if name == self.dialect), DEFAULT_LANGUAGE)
+
     def for_language(self, language: Language) -> "Settings":
         """Only Vietnamese has a choice of dialect."""
-        if language.has_syllables:
+        if language.code == self.language_code:
             return self
+        if language.code == DEFAULT_LANGUAGE:
+            raise PidaError(f"the dialect {self.dialect} is not Vietnamese; give --language {self.language_code}")
         if language.code not in G2P_LANGUAGES:
             raise PidaError(f"xphonebert takes vi, {', '.join(G2P_LANGUAGES)}; for {language.name}, use confusion")
         return replace(self, dialect=G2P_LANGUAGES[language.code])

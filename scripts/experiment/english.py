@@ -108,6 +108,7 @@ def main(args: argparse.Namespace) -> None:
         results = {name: [one.result() for own, one in runs if own == name] for name in names}
     for corpus, some in corpora.items():
         write_report(Results(results, some), args.work / f"{corpus}-{split}")
+    print("pida analyze needs --language en for those files.")
 
 
 if __name__ == "__main__":
