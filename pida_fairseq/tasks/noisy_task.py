@@ -13,7 +13,7 @@ from fairseq import metrics, utils
 
 from pida_fairseq.errors import PidaError
 from pida_fairseq.integrations.fairseq_compat import without_cudnn_attention
-from pida_fairseq.integrations.mixed_noise import SAMPLE_SENTENCES, MixedNoise
+from pida_fairseq.integrations.mixed_noise import SAMPLE_SENTENCES, MixedNoise, example_lines
 from pida_fairseq.languages.codes import named_by
 from pida_fairseq.languages.registry import DEFAULT_LANGUAGE
 from pida_fairseq.noise.options import FIXED_EPOCH, parse_mix
@@ -37,7 +37,6 @@ else:
 logger = logging.getLogger(__name__)
 
 NOISY_SUBSET = "+noise"
-_EXAMPLES = 3
 _ROOM_SAMPLE = 4000
 _SURELY_MISHEARD = 30  # words: a sample that should have this many, and has none, is no chance
 
@@ -227,10 +226,8 @@ def _log_sample(token_noise: TokenNoise, sample: list[list[int]]) -> None:
     words = [word for chunk in chunks for word in split_compound(chunk)[::2] if word[:1].isalpha()]
     covered = sum(bool(token_noise.noise.settings.table.ranked(word, 1)) for word in words)
     logger.info("the table covers %.1f%% of %d sampled source words", 100 * covered / len(words), len(words))
-    pairs = []
-    for index, (tokens, clean) in enumerate(zip(sample[: 10 * _EXAMPLES], sentences, strict=False)):
-        noisy = token_noise(torch.tensor([tokens]), [index], FIXED_EPOCH)[0]
-        pairs.append((clean, token_noise.vocabulary.decode(noisy[0].tolist())))
-    for clean, noisy_text in sorted(pairs, key=lambda pair: pair[0] == pair[1])[:_EXAMPLES]:
-        logger.info("before: %s", clean)
-        logger.info("after:  %s", noisy_text)
+    noisy = (token_noise(torch.tensor([tokens]), [index], FIXED_EPOCH)[0][0] for index, tokens in enumerate(sample))
+    for line in example_lines(
+        zip(sentences, (token_noise.vocabulary.decode(row.tolist()) for row in noisy), strict=True)
+    ):
+        logger.info(line)

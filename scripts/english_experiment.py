@@ -1,0 +1,7 @@
+"""Run with --help. The code is in experiments/english/."""
+
+from experiments.english.main import main
+from experiments.running import run_command
+
+if __name__ == "__main__":
+    run_command(main)
