@@ -1,4 +1,4 @@
-"""Noise that looks like Vietnamese speech recognition output, for training translation models."""
+"""Noise that looks like speech recognition output, for training translation models."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

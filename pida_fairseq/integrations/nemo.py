@@ -97,6 +97,8 @@ def read_noisy_txt_pair(config: Any) -> tuple[Any, bool]:
     one_pass = copy.deepcopy(config)
     one_pass["force_finite"] = True
     clean, is_streamed = cutset.read_txt_pair_paths(one_pass)
+    for source, target in zip(clean.data.source_paths, clean.data.target_paths, strict=True):
+        _require_equal_lengths(source, target)
     noisy = NoisyTextPairs(clean.data, mixed, first_epoch, config.get("force_finite", False))
     sample = noisy.sample() if mixed.share != 0 else None
     if sample is not None:
@@ -113,6 +115,19 @@ def read_txt_pair(config: Any) -> tuple[Any, bool]:
     if (given := _pida_options(config)) and given.get("pida_mix") != 0:
         raise PidaError(f"{next(iter(given))} adds no noise to a txt_pair entry; make its type noisy_txt_pair")
     return cutset.read_txt_pair_paths(config)
+
+
+def _require_equal_lengths(source: str, target: str) -> None:
+    """NeMo would stop at the end of the shorter file, with any pairs after a missing line out of step."""
+    counts = [_count_lines(path) for path in (source, target)]
+    if counts[0] != counts[1]:
+        raise PidaError(f"{source} has {counts[0]} lines but {target} has {counts[1]}; they must match line by line")
+
+
+def _count_lines(path: str) -> int:
+    """As NeMo reads them, to the last that is not blank."""
+    with open(path, encoding="utf-8") as lines:
+        return max((number for number, line in enumerate(lines, 1) if line.strip()), default=0)
 
 
 def _pida_options(config: Any) -> dict[str, Any]:

@@ -184,3 +184,13 @@ def test_the_example_trains_a_t5(tmp_path):
     losses = [float(line.split()[-1]) for line in result.stdout.splitlines() if line.startswith("step ")]
     assert len(losses) == 30 and losses[-1] < losses[0] - 0.5
     assert transformers.AutoModelForSeq2SeqLM.from_pretrained(tmp_path / "tuned").config.d_model == 32
+
+
+def test_files_of_unequal_length_are_refused(loader, tmp_path):
+    with pytest.raises(PidaError, match=r"has 40 lines but .* has 39"):
+        loader(write_pair(tmp_path, "short", targets=TARGETS[1:]))
+
+
+def test_the_language_is_an_option(loader, tmp_path):
+    source = write_pair(tmp_path, "reversed", TARGETS, SOURCES) | {"pida_language": "en"}
+    assert sources_of(take(loader(source), 40)) == expected(1, Noise(language="en"), sources=TARGETS)
