@@ -19,7 +19,11 @@ def text_of(page):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if BLOCK.search(text_of(page))], ids=lambda page: page.name)
 def test_examples_run_and_print_what_is_shown(page, tmp_path):
-    environment = {**os.environ, "CLONE": str(ROOT), "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    environment = {
+        **os.environ,
+        "CLONE": str(ROOT),
+        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+    }
     for language, code, shown in BLOCK.findall(text_of(page)):
         command = ["bash", "-euo", "pipefail"] if language == "bash" else [sys.executable]
         result = subprocess.run([*command, "-c", code], cwd=tmp_path, env=environment, capture_output=True, text=True)

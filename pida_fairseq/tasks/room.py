@@ -10,8 +10,8 @@ from pida_fairseq.noise.tokens import TokenNoise
 from pida_fairseq.tasks.binarised import sum_by_sentence
 
 _TRIALS, _TRIALS_AT_ONCE = 4000, 250
-# About one noisy sentence in a thousand outgrows this room, and takes a shorter way.
-_DEVIATIONS, _SLACK = 2.3, 1
+_OUTGROWING = 0.001  # the share of noisy sentences that may outgrow their room, and take a shorter way
+_DEVIATIONS = 2.3
 _COMMON_WORD = 5.0
 
 
@@ -72,12 +72,18 @@ def allowances(sources: Any, features: np.ndarray, trials: Trials, recogniser_co
     """`[sentence, recogniser]`: the pieces to allow for, beyond the clean length."""
     design = np.array([[*features[sentence].sum(0), 1] for sentence in trials.sentences])
     means, variances = np.zeros((2, design.shape[1], recogniser_count))
-    for recogniser in range(recogniser_count):
+    slack = np.zeros(recogniser_count)
+    for recogniser in np.unique(trials.recognisers):
         own, growth = design[trials.recognisers == recogniser], trials.growth[trials.recognisers == recogniser]
         least_squares = np.linalg.solve(own.T @ own + np.eye(own.shape[1]), own.T)
-        means[:, recogniser] = least_squares @ growth
-        variances[:, recogniser] = np.maximum(0, least_squares @ (growth - own @ means[:, recogniser]) ** 2)
+        means[:, recogniser] = mean = least_squares @ growth
+        variances[:, recogniser] = variance = np.maximum(0, least_squares @ (growth - own @ mean) ** 2)
+        excess = growth - _upper_estimate(own @ mean, own @ variance)
+        slack[recogniser] = max(np.quantile(excess, 1 - _OUTGROWING), growth.any())
     weights = np.hstack([means, variances])
-    mean, variance = np.hsplit(sum_by_sentence(sources, (features @ weights[:-1]).astype(np.float32)) + weights[-1], 2)
-    allowed = np.ceil(mean + _DEVIATIONS * np.sqrt(variance.clip(0)) + _SLACK * trials.growth.any())
-    return allowed.clip(0, np.iinfo(np.int16).max).astype(np.int16)
+    sums = sum_by_sentence(sources, (features @ weights[:-1]).astype(np.float32)) + weights[-1]
+    return np.ceil(_upper_estimate(*np.hsplit(sums, 2)) + slack).clip(0, np.iinfo(np.int16).max).astype(np.int16)
+
+
+def _upper_estimate(mean: np.ndarray, variance: np.ndarray) -> np.ndarray:
+    return mean + _DEVIATIONS * np.sqrt(variance.clip(0))

@@ -1,23 +1,12 @@
 """A tiny phoneme encoder, laid out as XPhoneBERT is published."""
 
-import pytest
 import segments
 import transformers
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
-from pida_fairseq.neighbours.inventory import paper_inventory
-from pida_fairseq.vietnamese.ipa import pronounce
-from pida_fairseq.vietnamese.syllable import parse
-
 
 def segmented(ipa):
     return segments.Tokenizer()(ipa, ipa=True)
-
-
-@pytest.fixture(scope="module")
-def ipa():
-    """Hanoi IPA for syllables. Other entries sound as they are spelled."""
-    return {word: str(pronounce(parse(word))).replace(" ", "") if parse(word) else word for word in paper_inventory()}
 
 
 def save_encoder(folder, pronunciations):

@@ -16,7 +16,10 @@ from pida_fairseq.errors import PidaError
 from pida_fairseq.languages.registry import load_language
 from pida_fairseq.neighbours import xphonebert
 from pida_fairseq.neighbours.catalogue import load_table
+from pida_fairseq.neighbours.inventory import paper_inventory
 from pida_fairseq.neighbours.xphonebert_settings import Settings
+from pida_fairseq.vietnamese.ipa import pronounce
+from pida_fairseq.vietnamese.syllable import parse
 
 # Left out of the dictionary, so that the G2P model must pronounce them. It is trained to say just this.
 FOR_THE_MODEL = {"nguyễn": "ŋwiən˦ˀ˥", "ở": "ʔəː˧˩", "ma": "maː˧˧"}
@@ -43,6 +46,12 @@ def save_g2p(folder):
         optimiser.step()
     model.save_pretrained(folder)
     tokenizer.save_pretrained(folder)
+
+
+@pytest.fixture(scope="module")
+def ipa():
+    """Hanoi IPA for syllables. Other entries sound as they are spelled."""
+    return {word: str(pronounce(parse(word))).replace(" ", "") if parse(word) else word for word in paper_inventory()}
 
 
 @pytest.fixture(scope="module")

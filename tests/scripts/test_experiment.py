@@ -48,7 +48,7 @@ def test_the_english_experiment_from_a_data_folder_to_a_table_and_again(tmp_path
     (tmp_path / "mt/train.en").write_text("".join(f"{line}\n" for line in english))
     rows = "".join(f"{said}\t{said.lower()}\t{target}\n" for said, target in zip(english, german, strict=True))
     (tmp_path / "languages/en.talks-dev.ctc.tsv").write_text("reference\thypothesis\ttranslation\n" + rows)
-    command = [sys.executable, EXPERIMENT / "english.py", tmp_path, tmp_path / "work"]
+    command = [sys.executable, ROOT / "scripts/english_experiment.py", tmp_path, tmp_path / "work"]
     command += "--stage tune --only default --jobs 1".split()
 
     first, again = (subprocess.run(command, capture_output=True, text=True, check=True).stdout for _ in range(2))
