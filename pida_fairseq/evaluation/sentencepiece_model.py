@@ -39,7 +39,7 @@ class SentencePieceModel:
         return 1 - unknown / max(1, len(pieces))
 
     def share_reproduced(self, sample: Sequence[list[str]]) -> float:
-        return sum(self("".join(pieces).replace("▁", " ").strip()) == pieces for pieces in sample) / max(1, len(sample))
+        return sum(self(self.processor.decode_pieces(pieces)) == pieces for pieces in sample) / max(1, len(sample))
 
 
 def find_sentencepiece(
