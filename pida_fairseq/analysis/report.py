@@ -11,8 +11,8 @@ from pida_fairseq.analysis.classify import CATEGORIES, SOUND_CATEGORIES, classif
 from pida_fairseq.analysis.findings import Findings
 from pida_fairseq.analysis.impact import PAPER, TERMS, Cost
 from pida_fairseq.analysis.summary import Summary
+from pida_fairseq.analysis.templates import load_template
 from pida_fairseq.analysis.terminal import format_p
-from pida_fairseq.errors import require
 from pida_fairseq.languages.protocol import Language
 from pida_fairseq.version import VERSION
 
@@ -27,18 +27,10 @@ class _Cell(NamedTuple):
 
 
 def render(findings: Findings) -> str:
-    jinja2 = require("jinja2", "report")
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters.update(thousands="{:,}".format, p_value=format_p)
+    template = load_template(Path(__file__).with_name("report.html.jinja"), thousands="{:,}".format, p_value=format_p)
     cost = findings.cost or Cost()
     shown = [*([("all recognisers", findings.total)] if len(findings.systems) > 1 else []), *findings.systems.items()]
-    return environment.get_template("report.html.jinja").render(
+    return template.render(
         total=findings.total,
         systems=findings.systems,
         cost=cost,

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from rapidfuzz.distance import Indel
 
 from pida_fairseq import analysis
+from pida_fairseq.analysis.templates import load_template
 from pida_fairseq.analysis.words import chunk_words
-from pida_fairseq.errors import require
 from pida_fairseq.evaluation import display
 from pida_fairseq.evaluation.changes import Flag
 from pida_fairseq.version import VERSION
@@ -37,16 +37,10 @@ def render(
     language: str = "vi",
 ) -> str:
     """`flagged` is keyed by translator and input, `plot` is a PNG, and `language` is that of the speech."""
-    jinja2 = require("jinja2", "report")
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
+    template = load_template(
+        Path(__file__).with_name("page.html.jinja"), marking=_mark_phrases, against=_mark_differences
     )
-    environment.filters.update(marking=_mark_phrases, against=_mark_differences)
-    return environment.get_template("page.html.jinja").render(
+    return template.render(
         language=language,
         shared_style=_shared_style(),
         tables=display.cascade_tables(summaries, rates),

@@ -1,8 +1,10 @@
 """Batches hold every sentence, and keep --max-tokens with their noise."""
 
 import random
+import shutil
 
 import pytest
+import torch
 from fairseq_commands import refusal
 from fairseq_corpora import (
     EN,
@@ -78,3 +80,29 @@ def test_readings_reach_the_model(subwords, tmp_path):
     options = "--pida-readings", readings, "--pida-mix", 1, "--pida-profile", "wav2vec2", "--pida-rate", 0
     run = train(data, *options, "--max-epoch", 1, folder=tmp_path)
     assert all(source.startswith(subwords.cut("bệnh nhân")) for source in run.sources(1))
+
+
+def test_an_upsampled_second_corpus_gets_the_noise_of_its_lines(binarised, subwords, tmp_path):
+    data = shutil.copytree(binarised.parent, tmp_path / "corpus") / "data"
+    for path in list(data.glob("valid.*")):
+        shutil.copy(path, path.with_name(path.name.replace("valid", "train1")))
+    options = "--upsample-primary", 2, "--max-tokens", 500, "--pida-mix", 1, "--max-epoch", 1
+    run = train(data, *options, folder=tmp_path)
+    assert run.sources(1) == subwords.rows(Noise()(VI * 2 + SAMPLE_VI))
+
+
+def test_workers_that_are_spawned_follow_the_epoch(binarised):
+    from fairseq import options, tasks
+    from fairseq.dataclass.utils import convert_namespace_to_omegaconf
+
+    arguments = options.parse_args_and_arch(options.get_training_parser(), [str(binarised), *NOISY, *TRANSFORMER])
+    task = tasks.setup_task(convert_namespace_to_omegaconf(arguments).task)
+    task.load_dataset("train")
+    dataset, batch = task.dataset("train"), list(range(24))
+    task.get_batch_iterator(dataset, max_tokens=500)
+    spawned = {"num_workers": 1, "persistent_workers": True, "multiprocessing_context": "spawn"}
+    loader = torch.utils.data.DataLoader(dataset, batch_sampler=[batch], collate_fn=dataset.collater, **spawned)
+    for epoch in (1, 2):
+        dataset.set_epoch(epoch)
+        here, there = dataset.collater([dataset[index] for index in batch]), *loader
+        assert torch.equal(*(task.heard(sample)["net_input"]["src_tokens"] for sample in (here, there)))

@@ -1,8 +1,8 @@
 """Slips of the pen: wrong marks, case and spaces. They come after the rest of Say, and spare what it has read."""
 
 from bisect import bisect
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -67,20 +67,23 @@ class Slips:
         slips = [SLIPS[bisect(self._thresholds[voice][bits], draw & draws.CHOICE_MASK)] for voice, bits, draw in found]
         return positions.tolist(), slips
 
-    def make(self, place: Place, slip: Slip, said: dict[int, Word], first: int) -> None:
-        """`said` holds the words that are not as their chunks alone give them; the sentence's start at `first`."""
+    def make(self, slips: Iterable[tuple[int, Place, Slip]], said: dict[int, Word]) -> None:
+        """Try each at its position. `said` holds the words that are not as their chunks alone give them."""
+        sentence = None
+        for position, place, slip in slips:
+            first = position - place.at
+            if place is not sentence:
+                sentence, line = place, Line(self.lexicon, place.written, partial(self._unread, place, said, first))
+            own = line.ordinary(place.at)
+            for at, spelling in enumerate((own and slip.edit(line, place.at, own)) or (), place.at):
+                said[first + at] = _written(spelling, place.known[at].words[place.voice.number], slip, place.voice)
 
-        def ordinary(at: int) -> Spelling | None:
-            if at == len(place.known) or not (chunk := place.known[at]).word:
-                return None
-            word = said.get(first + at)
-            is_unread = word is None or (word.mark == AS_WRITTEN and chunk.kind == "syllable" and "-" in chunk.word)
-            return self._ordinary(chunk.text) if is_unread else None
-
-        own = ordinary(place.at)
-        spellings = own and slip.edit(Line(self.lexicon, place.written, ordinary), place.at, own)
-        for at, spelling in enumerate(spellings or (), place.at):
-            said[first + at] = _written(spelling, place.known[at].words[place.voice.number], slip, place.voice)
+    def _unread(self, place: Place, said: dict[int, Word], first: int, at: int) -> Spelling | None:
+        if at == len(place.known) or not (chunk := place.known[at]).word:
+            return None
+        word = said.get(first + at)
+        is_unread = word is None or (word.mark == AS_WRITTEN and chunk.kind == "syllable" and "-" in chunk.word)
+        return self._ordinary(chunk.text) if is_unread else None
 
 
 def _written(spelling: Spelling, old: Word, slip: Slip, voice: Voice) -> Word:

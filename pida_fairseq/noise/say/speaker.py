@@ -80,8 +80,7 @@ class Speaker:
                     break
         if self._slips.any_of(sentences.voices):
             positions, slips = self._slips.drawn(marks, voices, hashes)
-            for position, place, slip in zip(positions, sentences.places(known, positions), slips, strict=True):
-                self._slips.make(place, slip, said, position - place.at)
+            self._slips.make(zip(positions, sentences.places(known, positions), slips, strict=True), said)
         for voice, start, end in zip(sentences.voices, sentences.bounds, sentences.bounds[1:], strict=False):
             if voice.ends_with_stop and start < end:
                 last = said.get(end - 1) or known[end - 1].words[voice.number]
