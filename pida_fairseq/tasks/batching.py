@@ -20,12 +20,10 @@ def _with_last_batch(batch_by_size: Callable[..., Any], dataset: Any, indices: n
     return batches if batched == len(indices) else [*batches, indices[batched:]]
 
 
-def rebatch_each_epoch(iterator: Any, task: FairseqTask, args: tuple[Any, ...], options: dict[str, Any]) -> None:
-    """The iterator and its workers stay. The arguments are those that it was made with."""
-
-    def batches(dataset: Any, epoch: int) -> Any:
-        fresh = {**options, "epoch": epoch, "disable_iterator_cache": True}
-        return FairseqTask.get_batch_iterator(task, dataset, *args, **fresh).frozen_batches
-
-    if not callable(iterator.batch_sampler):
-        iterator.batch_sampler = batches
+def rebatch(iterator: Any, task: FairseqTask, args: tuple[Any, ...], options: dict[str, Any]) -> None:
+    """Give an iterator that is kept from an earlier epoch this epoch's batches, so that its workers stay."""
+    if iterator.epoch != options.get("epoch", iterator.epoch):
+        fresh = FairseqTask.get_batch_iterator(
+            task, iterator.dataset, *args, **options | {"disable_iterator_cache": True}
+        )
+        iterator._frozen_batches = fresh.frozen_batches

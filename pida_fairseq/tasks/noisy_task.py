@@ -22,7 +22,7 @@ from pida_fairseq.noise.text import Noise
 from pida_fairseq.noise.tokens import TokenNoise
 from pida_fairseq.noise.vocabulary import Vocabulary
 from pida_fairseq.tasks import room
-from pida_fairseq.tasks.batching import keep_last_batch, rebatch_each_epoch
+from pida_fairseq.tasks.batching import keep_last_batch, rebatch
 from pida_fairseq.tasks.binarised import language_pairs, sources_of
 from pida_fairseq.tasks.config import listed_languages, noise_from
 from pida_fairseq.tasks.dataset import BATCH_KEY, PairNoise, SpokenDataset, sample_sources
@@ -183,7 +183,7 @@ class NoisyTask(Task):
             dataset.longest = min(dataset.longest, options["max_tokens"])  # a sentence must fit a batch on its own
         iterator = super().get_batch_iterator(dataset, *args, **options)
         if isinstance(dataset, SpokenDataset) and dataset.changes_length:
-            rebatch_each_epoch(iterator, self, args, options)
+            rebatch(iterator, self, args, options)
         return iterator
 
     def heard(self, sample: dict[str, Any]) -> dict[str, Any]:

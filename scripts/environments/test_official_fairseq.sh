@@ -24,7 +24,7 @@ if [ ! -e "$stamp" ]; then
     # Without its dependencies, since torchaudio is not needed for text and may not match this torch.
     env -u CUDA_HOME python -m pip install --quiet --no-deps fairseq==0.12.2
     python -m pip install --quiet --no-warn-conflicts --editable . torch==2.10.0 hydra-core==1.0.7 omegaconf==2.0.6 \
-        bitarray cffi cython regex sentencepiece subword-nmt huggingface_hub hypothesis pytest pytest-xdist
+        bitarray cffi cython regex sentencepiece subword-nmt matplotlib huggingface_hub hypothesis pytest pytest-xdist
     touch "$stamp"
 fi
 OMP_NUM_THREADS=1 python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile "$@" tests/tasks
