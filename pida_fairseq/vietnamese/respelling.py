@@ -193,7 +193,7 @@ def _shipped_model() -> Model:
     return json.loads(MODEL.read_bytes())
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 16)
 def _say_as_shipped(window: Window, way: int) -> Words:
     return say(window, way, _shipped_model())
 

@@ -69,7 +69,7 @@ def _dialect_thresholds(language: Language) -> list[int]:
     return thresholds(np.array(language.dialect_weights)).tolist()
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def _spoken(language: Language, script: str, dialect: int) -> tuple[str, Sequence[str]]:
     """A script in words, and those of them that are a code's letters, as in COVID-19."""
     words = [word for word in script.split() if word.isalpha() and word.isascii() and word not in language.meaningful]

@@ -3,6 +3,7 @@
 import re
 import zlib
 from bisect import bisect
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -26,13 +27,11 @@ _VARIANTS = 3  # of each such way, since a speaker's attempt at a name has no ri
 _NAME = re.compile(r"[^\W\d_]+(?:[-–'’._/][^\W\d_]+)*")
 
 
+@dataclass(frozen=True, eq=False)
 class Name:
-    __slots__ = ("attempts", "thresholds", "written")
+    """Names that are equally common share one, so that a corpus's many rare ones take little memory."""
 
-    def __init__(self, thresholds: list[list[int]]) -> None:
-        self.thresholds = thresholds  # by voice
-        self.attempts: dict[int, list[str]] = {}  # by way
-        self.written: dict[int, tuple[Word] | None] = {}  # by way, variant and style
+    thresholds: list[list[int]]  # by voice
 
     @classmethod
     def find(cls, chunk: Chunk, speaker: "Speaker") -> "Name | None":
@@ -44,9 +43,7 @@ class Name:
             _NAME.fullmatch(chunk.word) and untouched.isdisjoint(map(language.key, split_compound(chunk.word)))
         ):
             return None
-        return cls(
-            _thresholds(speaker.hearing, language.is_acronym(chunk.word), round(language.zipf(chunk.key) * 4) / 4)
-        )
+        return _name(speaker.hearing, language.is_acronym(chunk.word), round(language.zipf(chunk.key) * 4) / 4)
 
     def say(self, place: Place, draw: int) -> tuple[Word] | None:
         voice = place.voice
@@ -54,20 +51,15 @@ class Name:
         if way == len(_WAYS):
             return None
         variant = (draw >> 20) % _VARIANTS if way < _WAYS_IN_SYLLABLES else 0
-        slot = way + len(_WAYS) * (variant + _VARIANTS * voice.style)
-        if slot not in self.written:
-            chunk = place.known[place.at]
-            if way not in self.attempts:
-                self.attempts[way] = _attempt(chunk.key, *_WAYS[way], voice)
-            self.written[slot] = _written(chunk, self.attempts[way].copy(), variant and variant + way, voice)
-        return self.written[slot]
+        return _written(place.known[place.at], way, variant, voice)
 
 
-def _written(chunk: Chunk, words: list[str], variant: int, voice: "Voice") -> tuple[Word] | None:
-    if not words:
+@lru_cache(maxsize=1 << 15)
+def _written(chunk: Chunk, way: int, variant: int, voice: "Voice") -> tuple[Word] | None:
+    if not (words := list(_attempt(chunk.key, way, voice.hearing))):
         return None
     if variant:  # another syllable is off in each variant
-        at, draw = variant % len(words), zlib.crc32(chunk.key.encode(errors="replace"), variant)
+        at, draw = (variant + way) % len(words), zlib.crc32(chunk.key.encode(errors="replace"), variant + way)
         words[at] = voice.hearing.substitute(voice.hearing.row(words[at]), draw) or words[at]
     if not voice.lowers:
         words = [copy_case(chunk.word, word) for word in words]
@@ -75,20 +67,22 @@ def _written(chunk: Chunk, words: list[str], variant: int, voice: "Voice") -> tu
 
 
 def likeliest_attempt(word: str, voice: "Voice") -> str:
-    return " ".join(_attempt(word, "spelled" if voice.language.is_acronym(word) else "respelled", 0, voice)) or word
+    way = _WAYS.index(("spelled" if voice.language.is_acronym(word) else "respelled", 0))
+    return " ".join(_attempt(word, way, voice.hearing)) or word
 
 
-def _attempt(name: str, manner: Manner, rank: int, voice: "Voice") -> list[str]:
-    language = voice.language
+@lru_cache(maxsize=1 << 17)
+def _attempt(name: str, way: int, hearing: Hearing) -> tuple[str, ...]:
+    language, (manner, rank) = hearing.language, _WAYS[way]
     attempt = language.attempt(name, manner, rank) or language.attempt(name, "respelled", rank)
-    words = list(map(voice.hearing.in_name, attempt))
-    return words if all(words) else []
+    words = tuple(map(hearing.in_name, attempt))
+    return words if all(words) else ()
 
 
 @lru_cache(maxsize=1 << 10)
-def _thresholds(hearing: Hearing, is_acronym: bool, zipf: float) -> list[list[int]]:
+def _name(hearing: Hearing, is_acronym: bool, zipf: float) -> Name:
     settings = hearing.settings
-    return [_own_thresholds(one, settings.scale, is_acronym, zipf) for one in settings.profile.recognisers]
+    return Name([_own_thresholds(one, settings.scale, is_acronym, zipf) for one in settings.profile.recognisers])
 
 
 def _own_thresholds(recogniser: Recogniser, scale: float, is_acronym: bool, zipf: float) -> list[int]:

@@ -76,7 +76,7 @@ class Slips:
                 sentence, line = place, Line(self.lexicon, place.written, partial(self._unread, place, said, first))
             own = line.ordinary(place.at)
             for at, spelling in enumerate((own and slip.edit(line, place.at, own)) or (), place.at):
-                said[first + at] = _written(spelling, place.known[at].words[place.voice.number], slip, place.voice)
+                said[first + at] = _written(spelling, place.known[at].mark_in(place.voice), slip, place.voice)
 
     def _unread(self, place: Place, said: dict[int, Word], first: int, at: int) -> Spelling | None:
         if at == len(place.known) or not (chunk := place.known[at]).word:
@@ -86,7 +86,7 @@ class Slips:
         return self._ordinary(chunk.text) if is_unread else None
 
 
-def _written(spelling: Spelling, old: Word, slip: Slip, voice: Voice) -> Word:
+def _written(spelling: Spelling, old: bytes, slip: Slip, voice: Voice) -> Word:
     """Hear may still mishear a word whose case or marks have changed."""
     if not spelling.word:
         return JOINED
@@ -94,5 +94,5 @@ def _written(spelling: Spelling, old: Word, slip: Slip, voice: Voice) -> Word:
         return voice.write(spelling.prefix, spelling.word, spelling.suffix, MISHEARD)
     is_bare = not (voice.punctuates and (spelling.prefix or spelling.suffix))
     case = LOWER if voice.lowers or not spelling.word[0].isupper() else UPPER if spelling.word[1:].isupper() else TITLE
-    word_mark = changed(old.mark, case=case, is_bare=is_bare, is_rewritten=True)
+    word_mark = changed(old, case=case, is_bare=is_bare, is_rewritten=True)
     return voice.write(spelling.prefix, spelling.word, spelling.suffix, word_mark)

@@ -21,7 +21,7 @@ from pida_fairseq.noise.say.words import LOWER, MARK, MARKUP, TITLE, UPPER, Chun
 from pida_fairseq.writing import split_punctuation, visible
 
 MAX_CHUNK_CHARACTERS = 64
-CACHED_CHUNKS = 120_000
+CACHED_CHUNKS = 100_000
 
 
 @dataclass(slots=True)
@@ -63,7 +63,7 @@ class Speaker:
         marks = marks.take(np.arange(0, len(marks), len(self.voices)) + voices)
         texts, rewritten = sentences.written.copy(), marks["is_rewritten"].nonzero()[0]
         for position, voice in zip(rewritten.tolist(), voices[rewritten].tolist(), strict=True):
-            texts[position] = known[position].words[voice].text
+            texts[position] = known[position].texts[voice]
 
         said: dict[int, Word] = {}
         starts, end = marks["has_kinds"].nonzero()[0], 0
@@ -83,7 +83,8 @@ class Speaker:
             self._slips.make(zip(positions, sentences.places(known, positions), slips, strict=True), said)
         for voice, start, end in zip(sentences.voices, sentences.bounds, sentences.bounds[1:], strict=False):
             if voice.ends_with_stop and start < end:
-                last = said.get(end - 1) or known[end - 1].words[voice.number]
+                chunk = known[end - 1]
+                last = said.get(end - 1) or Word(texts[end - 1], chunk.mark_in(voice), chunk.may_take_stop)
                 if last.may_take_stop:
                     said[end - 1] = Word(last.text + ".", changed(last.mark, is_bare=False, is_rewritten=True))
 
@@ -118,7 +119,8 @@ class Speaker:
         return self._with_words(chunk, [Word(written, changed(MARKUP, has_kinds=bool(chunk.kinds)))] * len(self.voices))
 
     def _with_words(self, chunk: Chunk, words: list[Word]) -> Chunk:
-        chunk.words, chunk.marks = (*words,), b"".join([word.mark for word in words])
+        chunk.texts, chunk.marks = tuple([word.text for word in words]), b"".join([word.mark for word in words])
+        chunk.may_take_stop = any(word.may_take_stop for word in words)
         return chunk
 
     def _plain(self, written: str, chunk: Chunk, voice: Voice, row: int, suited: int) -> Word:

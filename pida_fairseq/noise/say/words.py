@@ -64,7 +64,7 @@ class Word:
 GONE, JOINED = Word("", MISHEARD), Word("", mark(is_joined=True))
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Chunk:
     """Text between spaces, and all that is known of it without context."""
 
@@ -75,8 +75,12 @@ class Chunk:
     key: str
     kind: writing.Kind
     kinds: Sequence["Span"] = ()  # those that may say it in another way, in the order that they are asked
-    words: Sequence[Word] = ()  # as each voice writes it when none does
-    marks: bytes = b""  # of those words
+    texts: Sequence[str] = ()  # as each voice writes it when none does
+    marks: bytes = b""  # of those texts
+    may_take_stop: bool = False
+
+    def mark_in(self, voice: "Voice") -> bytes:
+        return self.marks[voice.number * MARK.itemsize :][: MARK.itemsize]
 
 
 @dataclass(slots=True)
