@@ -15,7 +15,7 @@ from pida_fairseq.noise.vocabulary import Vocabulary
 # A word's pieces travel as the bytes of 32-bit ids, which Python splits, looks up and joins faster than lists.
 _PIECE = np.dtype("<i4")
 _BETWEEN_WORDS = b"\xff" * _PIECE.itemsize
-_CACHED_WORDS = 100_000
+_CACHED_WORDS = 80_000
 
 
 @dataclass(frozen=True)

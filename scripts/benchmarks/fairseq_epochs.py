@@ -16,6 +16,8 @@ import time
 import torch
 from measuring import resident_mebibytes
 
+from pida_fairseq.noise.options import DEFAULT_MIX
+
 _OPTIONS = "--arch transformer --max-tokens 4096 --optimizer adam --lr 1e-4 --disable-validation --no-save"
 
 
@@ -26,7 +28,7 @@ def time_batches(data: list[str], epochs: int) -> None:
     logging.disable(logging.INFO)
     print("| mix | epoch | batches | source, million | largest | loader, ms | training process, ms | MiB added |")
     print("|---" * 8 + "|")
-    for mix in ("0", "0.5", "1"):
+    for mix in ("0", str(DEFAULT_MIX)):
         flags = [*data, "--task", "noisy_translation", "--pida-mix", mix, *_OPTIONS.split()]
         config = convert_namespace_to_omegaconf(options.parse_args_and_arch(options.get_training_parser(), flags))
         before, start, task = resident_mebibytes(), time.process_time(), tasks.setup_task(config.task)

@@ -1,6 +1,6 @@
 """Write a corpus with 500,000 distinct words: python scripts/benchmarks/large_vocabulary.py CORPUS.vi OUT.vi
 
-It is the corpus four times over, with each foreign word and each number turned into a new one until there are enough.
+It is the corpus five times over, with each foreign word and each number turned into a new one until there are enough.
 So names stand where they do in real text, but no cache can hold them all.
 """
 
@@ -12,7 +12,7 @@ from itertools import count
 from pida_fairseq.files import read_lines, write_text
 from pida_fairseq.languages.registry import load_language
 
-WORDS, COPIES = 500_000, 4
+WORDS, COPIES = 535_000, 5  # some new words share a chunk, as in 1.250
 
 
 def main() -> None:

@@ -71,7 +71,7 @@ def likeliest_attempt(word: str, voice: "Voice") -> str:
     return " ".join(_attempt(word, way, voice.hearing)) or word
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 16)
 def _attempt(name: str, way: int, hearing: Hearing) -> tuple[str, ...]:
     language, (manner, rank) = hearing.language, _WAYS[way]
     attempt = language.attempt(name, manner, rank) or language.attempt(name, "respelled", rank)

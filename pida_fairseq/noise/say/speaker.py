@@ -21,7 +21,7 @@ from pida_fairseq.noise.say.words import LOWER, MARK, MARKUP, TITLE, UPPER, Chun
 from pida_fairseq.writing import split_punctuation, visible
 
 MAX_CHUNK_CHARACTERS = 64
-CACHED_CHUNKS = 100_000
+CACHED_CHUNKS = 80_000
 
 
 @dataclass(slots=True)
