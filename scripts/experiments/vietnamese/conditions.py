@@ -20,5 +20,7 @@ CONDITIONS = {
 
 VARIANTS = {
     **{name: CONDITIONS[name] for name in ("clean", "control", "frequent", "default")},
-    **{f"mix-{mix}": Condition(f"--pida-mix {mix}") for mix in (0.5, 1)},
+    "loud": Condition(
+        "--pida-mix 1 --pida-k 20 --pida-rate 0.16", {"base": {"phowhisper": 1, "wav2vec2": 1, "whisper": 1}}
+    ),
 }

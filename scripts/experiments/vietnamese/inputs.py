@@ -14,6 +14,10 @@ def inputs(data: Path, split: str) -> dict[str, Input]:
     found = {CLEAN: Input(sources, sources, targets)}
     for path in sorted(data.glob(f"asr/*-{split}.*.tsv")):
         pairs, (corpus, recogniser, _) = read_pairs(path, ["translation"]), path.name.split(".")
+        if corpus == "vietmed-dev":  # the shipped noise is fitted on the other half
+            pairs = pairs[::2]
+        if split == "dev":  # on so few sentences, one that loops would decide a comparison
+            pairs = [pair for pair in pairs if len(pair.hypothesis.split()) < 1.5 * len(pair.reference.split()) + 5]
         found[recogniser if corpus.startswith("fleurs") else corpus.removesuffix(f"-{split}")] = Input(
             [tidy(pair.hypothesis) for pair in pairs],
             [tidy(pair.reference) for pair in pairs],
