@@ -21,13 +21,13 @@ from pida_fairseq.noise.splice import SpokenBatch
 from pida_fairseq.noise.text import Noise
 from pida_fairseq.noise.tokens import TokenNoise
 from pida_fairseq.noise.vocabulary import Vocabulary
+from pida_fairseq.prose import sample_words
 from pida_fairseq.tasks import room
 from pida_fairseq.tasks.batching import keep_last_batch, rebatch
 from pida_fairseq.tasks.binarised import language_pairs, sources_of
 from pida_fairseq.tasks.config import listed_languages, noise_from
 from pida_fairseq.tasks.dataset import BATCH_KEY, PairNoise, SpokenDataset, sample_sources
 from pida_fairseq.tasks.segmentation import find_segmenter, read_vocabulary
-from pida_fairseq.writing import split_compound, split_punctuation
 
 if TYPE_CHECKING:
     from fairseq.tasks import FairseqTask as Task
@@ -222,8 +222,7 @@ class NoisyTask(Task):
 
 def _log_sample(token_noise: TokenNoise, sample: list[list[int]]) -> None:
     sentences = [token_noise.vocabulary.decode(tokens) for tokens in sample]
-    chunks = (split_punctuation(chunk)[1] for sentence in sentences for chunk in sentence.split())
-    words = [word for chunk in chunks for word in split_compound(chunk)[::2] if word[:1].isalpha()]
+    words = sample_words(sentences)
     covered = sum(bool(token_noise.noise.settings.table.ranked(word, 1)) for word in words)
     logger.info("the table covers %.1f%% of %d sampled source words", 100 * covered / len(words), len(words))
     noisy = (token_noise(torch.tensor([tokens]), [index], FIXED_EPOCH)[0][0] for index, tokens in enumerate(sample))

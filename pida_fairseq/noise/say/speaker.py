@@ -106,16 +106,16 @@ class Speaker:
         kinds = [kind for find in self._finders if (kind := find(chunk, self))]
         chunk.kinds = (*kinds,) if is_letters else (*markup.spans_from(text), *kinds)
         if not is_letters and markup.holds_sign(text):
-            return self._with_words(
-                chunk, [Word(written, changed(MARKUP, has_kinds=bool(chunk.kinds)))] * len(self.voices)
-            )
+            return self._as_written(written, chunk)
         is_heard = word and ((chunk.kind == "syllable" and word.isalpha()) or not self.hearing.keeps_meaning)
         row, suited = self.hearing.row(chunk.key) if is_heard else LEFT_ALONE, self._slips.suited_to(chunk)
         by_style = {style: self._plain(written, chunk, voice, row, suited) for style, voice in self._styles.items()}
         return self._with_words(chunk, [by_style[voice.style] for voice in self.voices])
 
     def _markup(self, written: str, text: str) -> Chunk:
-        chunk = Chunk(text, "", "", "", "", "symbol", markup.spans_from(text))
+        return self._as_written(written, Chunk(text, "", "", "", "", "symbol", markup.spans_from(text)))
+
+    def _as_written(self, written: str, chunk: Chunk) -> Chunk:
         return self._with_words(chunk, [Word(written, changed(MARKUP, has_kinds=bool(chunk.kinds)))] * len(self.voices))
 
     def _with_words(self, chunk: Chunk, words: list[Word]) -> Chunk:
