@@ -10,9 +10,9 @@ from rapidfuzz.distance import Levenshtein
 from pida_fairseq.analysis.pairs import Pair
 from pida_fairseq.languages.protocol import Language
 from pida_fairseq.noise.say.capitals import STOPS
+from pida_fairseq.noise.say.chunks import MAX_CHUNK_CHARACTERS
 from pida_fairseq.noise.say.line import Lexicon, Line, Slip, Spelling
 from pida_fairseq.noise.say.slips import SLIPS
-from pida_fairseq.noise.say.speaker import MAX_CHUNK_CHARACTERS
 from pida_fairseq.writing import split_punctuation
 
 # Whether a word that was heard right shows the slip.

@@ -9,12 +9,13 @@ from functools import partial
 from itertools import islice
 
 from pida_fairseq.corpora.fields import Source
-from pida_fairseq.corpora.job import BATCH_SENTENCES, Job, RowNoise
+from pida_fairseq.corpora.job import Job, RowNoise
 from pida_fairseq.corpora.layout import Layout, find_layout, usual_width
 from pida_fairseq.corpora.quoting import Row, csv_reader, first_rows, quote
 from pida_fairseq.errors import PidaError
 from pida_fairseq.files import MAX_LINE_BYTES
 
+_BATCH_ROWS = 2000
 _DELIMITERS = "\t,;|"
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -60,7 +61,7 @@ def _batches(records: Iterator[str]) -> Iterator[list[str]]:
     for record in records:
         batch.append(record)
         size += len(record)
-        if len(batch) == BATCH_SENTENCES or size > MAX_LINE_BYTES:
+        if len(batch) == _BATCH_ROWS or size > MAX_LINE_BYTES:
             yield batch
             batch, size = [], 0
     yield batch

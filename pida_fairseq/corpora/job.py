@@ -8,8 +8,6 @@ import numpy as np
 
 from pida_fairseq.noise.text import Noise
 
-BATCH_SENTENCES = 2000
-
 
 @dataclass(frozen=True)
 class RowNoise:
@@ -20,11 +18,7 @@ class RowNoise:
     first_id: int
 
     def __call__(self, sentences: list[str], first_row: int) -> list[str]:
-        noisy: list[str] = []
-        for start in range(0, len(sentences), BATCH_SENTENCES):
-            batch = sentences[start : start + BATCH_SENTENCES]
-            noisy += self.noise(batch, self.epoch, np.arange(len(batch)) + (self.first_id + first_row + start))
-        return noisy
+        return self.noise(sentences, self.epoch, np.arange(len(sentences)) + (self.first_id + first_row))
 
 
 Result = TypeVar("Result")

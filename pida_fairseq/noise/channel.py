@@ -8,9 +8,11 @@ import numpy as np
 from pida_fairseq.noise import draws, hear
 from pida_fairseq.noise.hearing import Hearing
 from pida_fairseq.noise.paper import PaperHearing, PaperSpeaker
-from pida_fairseq.noise.say.speaker import Sentences, Speaker
+from pida_fairseq.noise.say.draft import Sentences
+from pida_fairseq.noise.say.speaker import Speaker
 from pida_fairseq.noise.say.words import CASES
 from pida_fairseq.noise.settings import NoiseSettings
+from pida_fairseq.noise.splitting import Row
 from pida_fairseq.writing import split_punctuation
 
 _ALGORITHMS = {"channel": (Hearing, Speaker), "paper": (PaperHearing, PaperSpeaker)}
@@ -40,28 +42,28 @@ class Channel:
         self.seed, self.hearing = settings.seed, hearing_class(settings)
         self.speaker = speaker_class(self.hearing)
         self._recognisers, qualities = draws.conditions(settings.profile)
-        self._conditions = list(zip(self._recognisers.tolist(), qualities.tolist(), strict=True))
+        voices = [self.speaker.voices[number] for number in self._recognisers.tolist()]
+        self._conditions = list(zip(voices, qualities.tolist(), strict=True))
 
     def recognisers(self, ids: np.ndarray, epoch: int) -> np.ndarray:
         """Which of the profile's recognisers hears each sentence."""
         return self._recognisers[draws.hashed(draws.salt("noise", self.seed, epoch), ids) >> draws.CONDITION_SHIFT]
 
-    def speak(self, written: list[str], bounds: list[int], ids: Sequence[int], epoch: int) -> Speech:
-        """The sentences' chunks come in a row. `bounds` has each sentence's first, and one past the last."""
+    def speak(self, row: Row, ids: Sequence[int], epoch: int) -> Speech:
         salt, tensor = draws.salt("noise", self.seed, epoch), self.hearing.tensor
-        sentences = Sentences(written, bounds, [], [])
+        voices, sentence_qualities = [], []
         by_sentence: list[int] = []
-        for sentence_id, first, end in zip(ids, bounds, bounds[1:], strict=False):
+        for sentence_id, first, end in zip(ids, row.bounds, row.bounds[1:], strict=False):
             sentence_hash = draws.hashed(salt, sentence_id)
-            recogniser, quality = self._conditions[sentence_hash >> draws.CONDITION_SHIFT]
-            sentences.voices.append(self.speaker.voices[recogniser])
-            sentences.qualities.append(quality)
-            by_sentence += sentence_hash, recogniser, quality, first, end - first
+            voice, quality = self._conditions[sentence_hash >> draws.CONDITION_SHIFT]
+            voices.append(voice)
+            sentence_qualities.append(quality)
+            by_sentence += sentence_hash, voice.number, quality, first, end - first
         columns = np.array(by_sentence, np.int64).reshape(-1, 5).T
         sentence_hashes, recognisers, qualities, firsts = columns[:4].repeat(columns[4], 1)
-        steps = np.arange(len(written)) - firsts
+        steps = np.arange(len(firsts)) - firsts
         hashes = draws.hashed(sentence_hashes, steps)
-        texts, marks = self.speaker.say(sentences, recognisers, hashes)
+        texts, marks = self.speaker.say(Sentences(row, voices, sentence_qualities, recognisers, hashes))
 
         cells = recognisers * len(tensor.written) + marks["row"]
         slips = outcomes = tensor.slips(cells, qualities, hashes).nonzero()[0]

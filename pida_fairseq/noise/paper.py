@@ -11,7 +11,6 @@ from pida_fairseq.noise.recogniser import Recogniser
 from pida_fairseq.noise.say.abbreviations import Abbreviation
 from pida_fairseq.noise.say.compounds import Compound
 from pida_fairseq.noise.say.expressions import Reading
-from pida_fairseq.noise.say.names import Name
 from pida_fairseq.noise.say.speaker import Speaker
 from pida_fairseq.noise.say.words import GONE, Place, Word
 
@@ -44,4 +43,4 @@ class ReadingIfAsked(Reading):
 
 
 class PaperSpeaker(Speaker):
-    KINDS = (Abbreviation, ReadingIfAsked, MarkedCompound, Name)
+    KINDS = (Abbreviation, ReadingIfAsked, MarkedCompound)

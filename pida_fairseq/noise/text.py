@@ -16,10 +16,11 @@ from pida_fairseq.noise.checks import check_integer
 from pida_fairseq.noise.options import DEFAULT_K, DEFAULT_SEED, DEFAULT_TEMPERATURE
 from pida_fairseq.noise.profile import Profile
 from pida_fairseq.noise.settings import NoiseSettings
+from pida_fairseq.noise.splitting import single_spaced, split
 from pida_fairseq.noise.word_lists import Readings
 
 MAX_CHARACTERS = 1 << 20
-_BLOCK_SENTENCES = 128  # few enough for their words to stay in the processor's cache
+_BLOCK_CHARACTERS = 1 << 19
 _CHUNK = re.compile(r"\S+")
 
 
@@ -108,38 +109,45 @@ class Noise:
         if isinstance(sentences, str):
             raise PidaError("give a list of sentences, such as [text], not one string")
         sentences = list(sentences)
-        for number, sentence in enumerate(sentences, 1):
-            if not isinstance(sentence, str):
-                raise PidaError(f"every sentence must be a string, but sentence {number} is {type(sentence).__name__}")
-            if len(sentence) > MAX_CHARACTERS:
-                raise PidaError(f"sentence {number} is longer than 1 MiB; split the text into sentences")
+        blocks = _blocks(sentences)
         epoch = epoch if type(epoch) is int else check_integer("the epoch", epoch)
         numbers = range(len(sentences)) if ids is None else sentence_ids(ids, len(sentences))
         noisy = []
-        for start in range(0, len(sentences), _BLOCK_SENTENCES):
-            block = sentences[start : start + _BLOCK_SENTENCES]
-            written, bounds = [], [0]
-            for sentence in block:
-                written += sentence.split()
-                bounds.append(len(written))
-            speech = self.channel.speak(written, bounds, numbers[start : start + _BLOCK_SENTENCES], epoch)
-            noisy += self._written(speech, block, bounds)
+        for block in blocks:
+            tidy = list(map(single_spaced, sentences[block]))
+            row = split(tidy)
+            speech = self.channel.speak(row, numbers[block], epoch)
+            texts = self._heard(speech)
+            for sentence, spaced, first, end in zip(sentences[block], tidy, row.bounds, row.bounds[1:], strict=False):
+                if spaced == sentence:
+                    noisy.append(" ".join(filter(None, texts[first:end])) or sentence)
+                else:
+                    noisy.append(_with_own_spaces(sentence, texts[first:end]))
             if counts is not None:
                 counts.append(speech.counts())
         return noisy
 
-    def _written(self, speech: Speech, sentences: list[str], bounds: list[int]) -> list[str]:
-        texts, noisy = speech.texts, []
+    def _heard(self, speech: Speech) -> list[str]:
         if len(speech.slips):
             heard = self.channel.heard(speech, speech.slips, speech.outcomes)
             for position, text in zip(speech.slips.tolist(), heard, strict=True):
-                texts[position] = text
-        for sentence, start, end in zip(sentences, bounds, bounds[1:], strict=False):
-            if sentence.isprintable() and sentence.count(" ") == end - start - 1:  # single spaces, and no others
-                noisy.append(" ".join(filter(None, texts[start:end])) or sentence)
-            else:
-                noisy.append(_with_own_spaces(sentence, texts[start:end]))
-        return noisy
+                speech.texts[position] = text
+        return speech.texts
+
+
+def _blocks(sentences: list[str]) -> list[slice]:
+    """Check the sentences, and cut them into runs that are small enough to hold in arrays."""
+    blocks, start, size = [], 0, 0
+    for number, sentence in enumerate(sentences, 1):
+        if not isinstance(sentence, str):
+            raise PidaError(f"every sentence must be a string, but sentence {number} is {type(sentence).__name__}")
+        if len(sentence) > MAX_CHARACTERS:
+            raise PidaError(f"sentence {number} is longer than 1 MiB; split the text into sentences")
+        size += len(sentence) + 1
+        if size > _BLOCK_CHARACTERS or number == len(sentences):
+            blocks.append(slice(start, number))
+            start, size = number, 0
+    return blocks
 
 
 def _with_own_spaces(sentence: str, texts: Sequence[str]) -> str:

@@ -111,7 +111,7 @@ class TokenNoise(torch.nn.Module):
         numbers = sentence_ids(ids.cpu() if isinstance(ids, torch.Tensor) else ids, len(tokens))
         chosen = np.ones(len(tokens), bool) if rows is None else rows
         said = self.sayer.say(tokens.cpu().numpy(), numbers, epoch, chosen, None)
-        is_padded_left, is_padded_right = said.bounds[0].any(), (said.bounds[3] < tokens.shape[1]).any()
+        is_padded_left, is_padded_right = said.columns.head.any(), (said.columns.end < tokens.shape[1]).any()
         left_pad = bool(is_padded_left) if is_padded_left != is_padded_right else self.shape.left_pad
         spoken = self.sayer.lay_out(said, left_pad, np.arange(len(tokens)))
         noisy = self.hear(replace(spoken, values=spoken.values.to(tokens.device)))

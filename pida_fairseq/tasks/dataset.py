@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import compress
 from typing import Any
 
@@ -84,7 +85,7 @@ class SpokenDataset(FairseqDataset):
         """`[index, side]`, which most datasets work out anew each time that they are asked."""
         return np.asarray(self.dataset.sizes).reshape(len(self.dataset), -1)
 
-    @property
+    @cached_property
     def changes_length(self) -> bool:
         """Whether a sentence's room differs from epoch to epoch."""
         is_fresh = self.mixed is not None and self.mixed.share is not None

@@ -14,7 +14,7 @@ from torch.utils._python_dispatch import TorchDispatchMode
 
 from pida_fairseq import Noise, PidaError, TokenNoise
 from pida_fairseq.noise import batches, tokens
-from pida_fairseq.noise.say import speaker
+from pida_fairseq.noise.say import chunks
 from pida_fairseq.noise.vocabulary import Vocabulary
 
 MANY = SENTENCES * 5
@@ -57,7 +57,7 @@ def test_equals_tokenising_the_noisy_text(device, profile, language, left):
 def test_batching_padding_and_full_caches_change_nothing(device, monkeypatch):
     expected = encoded(Noise()(MANY))
     monkeypatch.setattr(batches, "_CACHED_WORDS", 50)
-    monkeypatch.setattr(speaker, "CACHED_CHUNKS", 50)
+    monkeypatch.setattr(chunks, "CACHED_CHUNKS", 50)
     op = renderer(Noise(), max_growth=20)
     for ids in np.array_split(np.random.default_rng(1).permutation(len(MANY)), 40):
         clean = padded(encoded([MANY[at] for at in ids]), width=130).int().to(device)

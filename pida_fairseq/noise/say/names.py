@@ -3,86 +3,92 @@
 import re
 import zlib
 from bisect import bisect
-from dataclasses import dataclass
-from functools import lru_cache
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 import numpy as np
 
+from pida_fairseq.noise.cache import Cache
 from pida_fairseq.noise.draws import CHOICE_MASK, thresholds
 from pida_fairseq.noise.hearing import Hearing
 from pida_fairseq.noise.recogniser import UNLISTED_WORD, Recogniser
-from pida_fairseq.noise.say.words import MISHEARD, Chunk, Place, Word
-from pida_fairseq.writing import Manner, copy_case, split_compound
-
-if TYPE_CHECKING:
-    from pida_fairseq.noise.say.speaker import Speaker
-    from pida_fairseq.noise.say.voice import Voice
+from pida_fairseq.noise.say.draft import Draft
+from pida_fairseq.noise.say.voice import Voice
+from pida_fairseq.noise.say.words import MISHEARD, Chunk
+from pida_fairseq.writing import Manner, copy_case, split_compound, split_punctuation
 
 # Every name has the same ways, weighed by rank alone. So its chances are known before any attempt is worked out.
 _RANKS: dict[Manner, int] = {"spelled": 3, "respelled": 4, "near": 3, "split": 2}
 _WAYS = [(manner, rank) for manner, count in _RANKS.items() for rank in range(count)]
 _WAYS_IN_SYLLABLES = _RANKS["spelled"] + _RANKS["respelled"]
+_AS_WRITTEN = len(_WAYS)
 _VARIANTS = 3  # of each such way, since a speaker's attempt at a name has no right answer
 _NAME = re.compile(r"[^\W\d_]+(?:[-–'’._/][^\W\d_]+)*")
+_CACHED_ATTEMPTS = 200_000
 
 
-@dataclass(frozen=True, eq=False)
-class Name:
-    """Names that are equally common share one, so that a corpus's many rare ones take little memory."""
+class Names:
+    """Names that are equally common share their chances, as a *group*. Group 0 stands for a word that is no name."""
 
-    thresholds: list[list[int]]  # by voice
+    def __init__(self, voices: Sequence[Voice]) -> None:
+        self._voices, self._hearing = voices, voices[0].hearing
+        self._thresholds: list[list[list[int]]] = [[]]  # [group][voice]
+        self._groups = Cache(self._new_group, 1 << 10)
+        self._attempts = Cache(self._attempt, _CACHED_ATTEMPTS)
 
-    @classmethod
-    def find(cls, chunk: Chunk, speaker: "Speaker") -> "Name | None":
-        language, untouched = speaker.language, speaker.hearing.untouched
+    def group_of(self, chunk: Chunk) -> int:
+        language, untouched = self._hearing.language, self._hearing.untouched
         if chunk.kind != "foreign" or chunk.key in untouched:
-            return None
+            return 0
         # One attempt covers all of "insulin/ngày" or "Na+", and would lose its unit or sign.
         if not chunk.word.isalpha() and not (
             _NAME.fullmatch(chunk.word) and untouched.isdisjoint(map(language.key, split_compound(chunk.word)))
         ):
-            return None
-        return _name(speaker.hearing, language.is_acronym(chunk.word), round(language.zipf(chunk.key) * 4) / 4)
+            return 0
+        return self._groups[language.is_acronym(chunk.word), round(language.zipf(chunk.key) * 4) / 4]
 
-    def say(self, place: Place, draw: int) -> tuple[Word] | None:
-        voice = place.voice
-        way = bisect(self.thresholds[voice.number], draw & CHOICE_MASK)
-        if way == len(_WAYS):
-            return None
-        variant = (draw >> 20) % _VARIANTS if way < _WAYS_IN_SYLLABLES else 0
-        return _written(place.known[place.at], way, variant, voice)
+    def mishear(self, draft: Draft) -> None:
+        groups = draft.marks["name_group"]
+        if not len(positions := groups.nonzero()[0]):
+            return
+        columns = [column[positions].tolist() for column in (groups, draft.numbers, draft.voices, draft.hashes)]
+        said, keys, retyped = draft.said, draft.chunks.word_keys, draft.chunks.retyped
+        for position, group, number, voice_number, draw in zip(positions.tolist(), *columns, strict=True):
+            way = bisect(self._thresholds[group][voice_number], draw & CHOICE_MASK)
+            if way == _AS_WRITTEN or position in said:
+                continue
+            variant = (draw >> 20) % _VARIANTS if way < _WAYS_IN_SYLLABLES else 0
+            if attempt := self._attempts[keys[number], way, variant]:
+                voice, written = self._voices[voice_number], draft.row.written[position]
+                prefix, name, suffix = split_punctuation(retyped.get(written, written))
+                if not voice.lowers:
+                    attempt = " ".join([copy_case(name, word) for word in attempt.split(" ")])
+                said[position] = voice.write(prefix, attempt, suffix, MISHEARD)
+
+    def _new_group(self, group: tuple[bool, float]) -> int:
+        scale = self._hearing.settings.scale
+        self._thresholds.append([_own_thresholds(voice.recogniser, scale, *group) for voice in self._voices])
+        return len(self._thresholds) - 1
+
+    def _attempt(self, drawn: tuple[str, int, int]) -> str:
+        """Another syllable is off in each variant but the first."""
+        (name, way, variant), hearing = drawn, self._hearing
+        if not variant:
+            return _attempt(name, *_WAYS[way], hearing)
+        if words := self._attempts[name, way, 0].split():
+            at, draw = (variant + way) % len(words), zlib.crc32(name.encode(errors="replace"), variant + way)
+            words[at] = hearing.substitute(hearing.row(words[at]), draw) or words[at]
+        return " ".join(words)
 
 
-@lru_cache(maxsize=1 << 15)
-def _written(chunk: Chunk, way: int, variant: int, voice: "Voice") -> tuple[Word] | None:
-    if not (words := list(_attempt(chunk.key, way, voice.hearing))):
-        return None
-    if variant:  # another syllable is off in each variant
-        at, draw = (variant + way) % len(words), zlib.crc32(chunk.key.encode(errors="replace"), variant + way)
-        words[at] = voice.hearing.substitute(voice.hearing.row(words[at]), draw) or words[at]
-    if not voice.lowers:
-        words = [copy_case(chunk.word, word) for word in words]
-    return (voice.write(chunk.prefix, " ".join(words), chunk.suffix, MISHEARD),)
+def likeliest_attempt(word: str, voice: Voice) -> str:
+    return _attempt(word, "spelled" if voice.language.is_acronym(word) else "respelled", 0, voice.hearing) or word
 
 
-def likeliest_attempt(word: str, voice: "Voice") -> str:
-    way = _WAYS.index(("spelled" if voice.language.is_acronym(word) else "respelled", 0))
-    return " ".join(_attempt(word, way, voice.hearing)) or word
-
-
-@lru_cache(maxsize=1 << 16)
-def _attempt(name: str, way: int, hearing: Hearing) -> tuple[str, ...]:
-    language, (manner, rank) = hearing.language, _WAYS[way]
-    attempt = language.attempt(name, manner, rank) or language.attempt(name, "respelled", rank)
-    words = tuple(map(hearing.in_name, attempt))
-    return words if all(words) else ()
-
-
-@lru_cache(maxsize=1 << 10)
-def _name(hearing: Hearing, is_acronym: bool, zipf: float) -> Name:
-    settings = hearing.settings
-    return Name([_own_thresholds(one, settings.scale, is_acronym, zipf) for one in settings.profile.recognisers])
+def _attempt(name: str, manner: Manner, rank: int, hearing: Hearing) -> str:
+    """Empty if there is none."""
+    attempt = hearing.language.attempt(name, manner, rank) or hearing.language.attempt(name, "respelled", rank)
+    words = list(map(hearing.in_name, attempt))
+    return " ".join(words) if all(words) else ""
 
 
 def _own_thresholds(recogniser: Recogniser, scale: float, is_acronym: bool, zipf: float) -> list[int]:

@@ -1,7 +1,7 @@
 """Slips of the pen: wrong marks, case and spaces. They come after the rest of Say, and spare what it has read."""
 
 from bisect import bisect
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache, partial
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from pida_fairseq.noise import draws
 from pida_fairseq.noise.recogniser import Recogniser
 from pida_fairseq.noise.say import capitals, joins, marks, splits
+from pida_fairseq.noise.say.draft import Draft
 from pida_fairseq.noise.say.line import Lexicon, Line, Slip, Spelling
 from pida_fairseq.noise.say.voice import Voice
 from pida_fairseq.noise.say.words import AS_WRITTEN, JOINED, LOWER, MISHEARD, TITLE, UPPER, Chunk, Place, Word, changed
@@ -50,40 +51,35 @@ class Slips:
         self._risks = (by_set.sum(2) * draws.RISK_SCALE * draws.QUALITY_SCALE).astype(np.int64)
         self._thresholds = draws.thresholds(by_set).tolist()
 
-    def any_of(self, voices: Sequence[Voice]) -> bool:
-        return not self._slipping.isdisjoint(voices)
-
     def suited_to(self, chunk: Chunk) -> int:
         if not chunk.word[:1].isalpha():
             return 0
         own = Spelling(chunk.prefix, chunk.word, chunk.suffix)
         return self._anywhere + sum([bit for bit, suits in self._tests if suits(own, self.lexicon)])
 
-    def drawn(self, word_marks: np.ndarray, voices: np.ndarray, hashes: np.ndarray) -> tuple[list[int], list[Slip]]:
-        """The positions where a slip is tried, and which."""
-        own, suited = draws.hashed(0, hashes), word_marks["suited_slips"]
-        positions = (own >> draws.RISK_SHIFT < self._risks[voices, suited]).nonzero()[0]
-        found = zip(voices[positions].tolist(), suited[positions].tolist(), own[positions].tolist(), strict=True)
-        slips = [SLIPS[bisect(self._thresholds[voice][bits], draw & draws.CHOICE_MASK)] for voice, bits, draw in found]
-        return positions.tolist(), slips
-
-    def make(self, slips: Iterable[tuple[int, Place, Slip]], said: dict[int, Word]) -> None:
-        """Try each at its position. `said` holds the words that are not as their chunks alone give them."""
+    def make(self, draft: Draft) -> None:
+        if self._slipping.isdisjoint(draft.sentences.voices):
+            return
+        hashes, suited = draws.hashed(0, draft.hashes), draft.marks["suited_slips"]
+        positions = (hashes >> draws.RISK_SHIFT < self._risks[draft.voices, suited]).nonzero()[0]
         sentence = None
-        for position, place, slip in slips:
-            first = position - place.at
+        found = zip(draft.places(positions), suited[positions].tolist(), hashes[positions].tolist(), strict=True)
+        for place, suited_slips, draw in found:
             if place is not sentence:
-                sentence, line = place, Line(self.lexicon, place.written, partial(self._unread, place, said, first))
+                sentence, line = place, Line(self.lexicon, place.written, partial(self._unread, draft, place))
+            slip = SLIPS[bisect(self._thresholds[place.voice.number][suited_slips], draw & draws.CHOICE_MASK)]
             own = line.ordinary(place.at)
-            for at, spelling in enumerate((own and slip.edit(line, place.at, own)) or (), place.at):
-                said[first + at] = _written(spelling, place.known[at].mark_in(place.voice), slip, place.voice)
+            for position, spelling in enumerate((own and slip.edit(line, place.at, own)) or (), place.first + place.at):
+                draft.said[position] = _written(spelling, draft.plain_mark(position), slip, place.voice)
 
-    def _unread(self, place: Place, said: dict[int, Word], first: int, at: int) -> Spelling | None:
-        if at == len(place.known) or not (chunk := place.known[at]).word:
+    def _unread(self, draft: Draft, place: Place, at: int) -> Spelling | None:
+        """An ordinary word that no earlier step has said in another way. A compound may have been asked."""
+        if at == len(place.chunks) or not (own := self._ordinary(place.chunks[at])):
             return None
-        word = said.get(first + at)
-        is_unread = word is None or (word.mark == AS_WRITTEN and chunk.kind == "syllable" and "-" in chunk.word)
-        return self._ordinary(chunk.text) if is_unread else None
+        if (word := draft.said.get(place.first + at)) is None:
+            return own if draft.marks["is_spoken"][place.first + at] else None
+        is_compound = "-" in own.word and self.lexicon.language.kind(own.word) == "syllable"
+        return own if is_compound and word.mark == AS_WRITTEN else None
 
 
 def _written(spelling: Spelling, old: bytes, slip: Slip, voice: Voice) -> Word:

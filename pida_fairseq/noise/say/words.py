@@ -20,14 +20,17 @@ LOWER, TITLE, UPPER = 1, 2, 3
 CASES = (str.lower, str.lower, str.capitalize, str.upper)
 
 # What arrays need to know of a word. Each word holds it as bytes, so that a batch's array is one join.
-_FLAGS = ("is_bare", "is_spoken", "is_misheard", "is_rewritten", "is_joined", "has_kinds")
-MARK = np.dtype([("row", "<i4"), ("suited_slips", "<i4"), ("case", "<i2"), *((flag, "?") for flag in _FLAGS)])
+_FLAGS = ("is_bare", "is_spoken", "is_misheard", "is_rewritten", "is_joined", "has_kinds", "may_take_stop")
+MARK = np.dtype(
+    [("row", "<i4"), ("suited_slips", "<i2"), ("name_group", "<i2"), ("case", "i1"), *((flag, "?") for flag in _FLAGS)]
+)
 
 
 @cache
 def mark(
     row: int = LEFT_ALONE,
     suited_slips: int = 0,
+    name_group: int = 0,
     case: int = LOWER,
     is_bare: bool = True,  # of punctuation
     is_spoken: bool = True,
@@ -35,9 +38,10 @@ def mark(
     is_rewritten: bool = True,  # or else the chunk's own bytes or pieces stay
     is_joined: bool = False,  # said together with the next chunk
     has_kinds: bool = False,
+    may_take_stop: bool = False,
 ) -> bytes:
-    flags = is_bare, is_spoken, is_misheard, is_rewritten, is_joined, has_kinds
-    return struct.pack("<iih6?", row, suited_slips, case, *flags)
+    flags = is_bare, is_spoken, is_misheard, is_rewritten, is_joined, has_kinds, may_take_stop
+    return struct.pack("<ihhb7?", row, suited_slips, name_group, case, *flags)
 
 
 @cache
@@ -58,15 +62,14 @@ class Word:
 
     text: str
     mark: bytes
-    may_take_stop: bool = False  # a final stop only replaces punctuation, so a tokenised corpus stays tokenised
 
 
 GONE, JOINED = Word("", MISHEARD), Word("", mark(is_joined=True))
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True)
 class Chunk:
-    """Text between spaces, and all that is known of it without context."""
+    """Text between spaces."""
 
     text: str  # in NFC, and without invisible characters
     prefix: str
@@ -74,13 +77,6 @@ class Chunk:
     suffix: str
     key: str
     kind: writing.Kind
-    kinds: Sequence["Span"] = ()  # those that may say it in another way, in the order that they are asked
-    texts: Sequence[str] = ()  # as each voice writes it when none does
-    marks: bytes = b""  # of those texts
-    may_take_stop: bool = False
-
-    def mark_in(self, voice: "Voice") -> bytes:
-        return self.marks[voice.number * MARK.itemsize :][: MARK.itemsize]
 
 
 @dataclass(slots=True)
@@ -88,16 +84,11 @@ class Place:
     """A chunk in its sentence."""
 
     written: Sequence[str]  # the sentence's chunks as they were given
-    known: Sequence[Chunk]
+    chunks: Sequence[str]  # and the `Chunk.text` of each
     voice: "Voice"
     quality: int  # of the sentence's audio
+    first: int  # the sentence's first position in the batch
     at: int = 0
-    _texts: Sequence[str] = ()
-
-    @property
-    def chunks(self) -> Sequence[str]:
-        self._texts = self._texts or [chunk.text for chunk in self.known]
-        return self._texts
 
 
 class Span(Protocol):
