@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from pida_fairseq.corpora.quoting import QUOTED, is_quoted_tsv, unquote
+from pida_fairseq.corpora.quoting import is_quoted_tsv
 from pida_fairseq.errors import PidaError
 from pida_fairseq.files import FilePath, read_text
+from pida_fairseq.files.quotes import QUOTED, unquote
 
 _DELIMITERS = {"\t": "tab", ",": "comma", ";": "semicolon", "|": "bar"}
 _TITLE_LINES = 20

@@ -1,5 +1,6 @@
 import argparse
 import sys
+from functools import lru_cache
 
 import numpy as np
 
@@ -26,15 +27,19 @@ def run(args: argparse.Namespace) -> None:
     language = load_language(args.language)
     table = load_table(args.table or DEFAULT_TABLE, language)
     words = " ".join(args.words or read_lines("-")).split()
+
+    @lru_cache(1 << 16)
+    def lines_of(word: str) -> str:
+        if not (ranked := table.ranked(split_punctuation(word)[1], args.k)):
+            return ""
+        substitutes, scores = zip(*ranked, strict=True)
+        chances = softmax(np.array(scores), args.temperature)
+        return "".join(f"{word}\t{heard}\t{chance:.6g}\n" for heard, chance in zip(substitutes, chances, strict=True))
+
     missing = []
     for word in words:
-        ranked = table.ranked(split_punctuation(word)[1], args.k)
-        if not ranked:
+        if not sys.stdout.write(lines_of(word)):
             missing.append(word)
-            continue
-        substitutes, scores = zip(*ranked, strict=True)
-        for neighbour, probability in zip(substitutes, softmax(np.array(scores), args.temperature), strict=True):
-            print(f"{word}\t{neighbour}\t{probability:.6g}")
     if missing:
         others = f" and {len(missing) - 1} more" if len(missing) > 1 else ""
         held = f"{language.name} {'syllables' if language.has_syllables else 'words'}"

@@ -11,9 +11,10 @@ from itertools import islice
 from pida_fairseq.corpora.fields import Source
 from pida_fairseq.corpora.job import Job, RowNoise
 from pida_fairseq.corpora.layout import Layout, find_layout, usual_width
-from pida_fairseq.corpora.quoting import Row, csv_reader, first_rows, quote
+from pida_fairseq.corpora.quoting import Row, csv_reader, first_rows
 from pida_fairseq.errors import PidaError
 from pida_fairseq.files import MAX_LINE_BYTES
+from pida_fairseq.files.quotes import quote
 
 _BATCH_ROWS = 2000
 _DELIMITERS = "\t,;|"

@@ -7,8 +7,8 @@ from functools import partial
 from pida_fairseq.corpora.fields import SAMPLE_ROWS, Source
 from pida_fairseq.corpora.job import Job, RowNoise
 from pida_fairseq.corpora.layout import Layout, find_layout
-from pida_fairseq.corpora.quoting import quote, unquote
 from pida_fairseq.errors import PidaError
+from pida_fairseq.files.quotes import quote, unquote
 
 _BARS = "|||"
 

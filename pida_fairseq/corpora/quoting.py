@@ -1,27 +1,16 @@
-"""Quotes as spreadsheets write them."""
+"""Read rows whose quotes are a spreadsheet's, and tell them from a speaker's."""
 
 import csv
 import io
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
 from pida_fairseq.corpora.fields import SAMPLE_ROWS
 from pida_fairseq.files import MAX_LINE_BYTES
+from pida_fairseq.files.quotes import QUOTED
 
 Row = list[str]
-
-QUOTED = re.compile(r'"[^"]*(?:""[^"]*)*"')
-
-
-def quote(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"'
-
-
-def unquote(field: str) -> str:
-    """A TSV field's text. A spreadsheet wraps a field that holds quotes, and doubles them; any other quote is text."""
-    return field[1:-1].replace('""', '"') if '""' in field and QUOTED.fullmatch(field) else field
 
 
 def csv_reader(lines: Iterable[str], delimiter: str) -> Iterator[Row]:

@@ -9,11 +9,11 @@ import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
-from pida_fairseq.analysis.columns import unquote
 from pida_fairseq.errors import PidaError
 from pida_fairseq.evaluation.cache import file_digest
 from pida_fairseq.evaluation.manifest import Utterance, tidy, write_table
 from pida_fairseq.files import check_output, read_lines, write_text
+from pida_fairseq.files.quotes import unquote
 
 SPLITS = ("train", "dev", "test")
 _COLUMNS = 7  # id, file, raw transcription, normalised transcription, characters, samples, gender

@@ -1,18 +1,17 @@
 """The user's own words: those to protect, and those with readings."""
 
 import os
-import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 
 from pida_fairseq.errors import PidaError
 from pida_fairseq.files import FilePath, read_lines
+from pida_fairseq.files.quotes import unwrap
 from pida_fairseq.languages.protocol import Language
 from pida_fairseq.writing import split_compound, split_punctuation, visible
 
 Readings = Mapping[str, Sequence[str]]
 MAX_READING_WORDS = 40
-_QUOTED = re.compile('".*"')
 
 
 def load_protected(protect: FilePath | Iterable[str] | None, language: Language) -> tuple[str, ...]:
@@ -23,17 +22,12 @@ def load_protected(protect: FilePath | Iterable[str] | None, language: Language)
     return tuple(sorted({language.key(word) for word in (*words, *parts) if word}))
 
 
-def _fields(line: str) -> list[str]:
-    """A spreadsheet may wrap each in quotes."""
-    return [field[1:-1].replace('""', '"') if _QUOTED.fullmatch(field) else field for field in line.split("\t")]
-
-
 def load_readings(readings: FilePath | Readings | None) -> dict[str, tuple[str, ...]]:
     """Each written form with its spoken forms. A form that is listed twice has the readings of both."""
     if isinstance(readings, str | os.PathLike):
         lines = enumerate(read_lines(readings), 1)
         rows = [
-            (f"{readings}, line {number}", _fields(line))
+            (f"{readings}, line {number}", list(map(unwrap, line.split("\t"))))
             for number, line in lines
             if line.strip()[:2] not in ("", "# ")
         ]

@@ -138,3 +138,13 @@ def test_a_faulty_description_is_named(text, tmp_path, monkeypatch):
     (tmp_path / "pl.ini").write_text(text)
     with pytest.raises(PidaError, match=r"pl\.ini"):
         description.read_description("pl")
+
+
+@pytest.mark.parametrize(
+    "listed", ["nie żad*", "Nie, żad*", '"nie", "żad*"', "nie żad*  # checked", "nie\n  z\u0307ad*", "\xa0nie; żad*"]
+)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_a_language_file_as_people_type_it(tmp_path, monkeypatch, listed, line_end):
+    monkeypatch.setattr(description, "FOLDER", tmp_path)
+    (tmp_path / "pl.ini").write_text(f"[meaning]\nunits =\nnegators = {listed}\n", "utf-8", newline=line_end)
+    assert description.read_description("pl").meaning == description.Meaning(negators="nie żad*")

@@ -1,10 +1,13 @@
 """A language's data file: its meaningful words, and how its numbers are written and said."""
 
 import configparser
+import io
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from pida_fairseq.errors import PidaError
 from pida_fairseq.files import read_text
@@ -58,8 +61,25 @@ class Description:
     spelling: Mapping[str, str] = field(default_factory=dict)  # patterns that undo wordfreq's folding of letters
 
 
+_SECTIONS: dict[str, type] = {"meaning": Meaning, "speech": Speech, "numbers": Numbers}
+_SECTIONS |= dict.fromkeys(("currencies", "units", "spelling"), dict)
+_LISTED_WORD = re.compile(r'[^\s,;"“”„]+')  # a comma left on a negator would leave it unprotected
+
+
 def description_path(code: str) -> Path:
     return FOLDER / f"{code}.ini"
+
+
+def _section(name: str, values: Mapping[str, str]) -> Any:
+    if name not in _SECTIONS:
+        raise ValueError(f"[{name}] is none of the sections {', '.join(_SECTIONS)}")
+    if (kind := _SECTIONS[name]) is dict:
+        return dict(values)
+    for key in values.keys() - vars(kind()).keys():
+        raise ValueError(f"{key} is none of the keys of [{name}]: {', '.join(vars(kind()))}")
+    if kind is Numbers:
+        return Numbers(**values)
+    return kind(**{key: " ".join(_LISTED_WORD.findall(words.lower())) for key, words in values.items()})
 
 
 def read_description(code: str) -> Description:
@@ -67,16 +87,16 @@ def read_description(code: str) -> Description:
     path = description_path(code)
     if not path.exists():
         return Description()
-    parser = configparser.ConfigParser(delimiters=(" = ",), interpolation=None)
+    # A bare = may be part of a pattern.
+    parser = configparser.ConfigParser(delimiters=(" =",), inline_comment_prefixes=("#",), interpolation=None)
     parser.optionxform = str  # type: ignore[assignment]  # mL is not ML
     try:
-        parser.read_string(read_text(path))
-        kinds = {"meaning": Meaning, "speech": Speech, "numbers": Numbers}
-        sections = {name: kinds.get(name, dict)(**parser[name]) for name in parser.sections()}
+        parser.read_file(io.StringIO(unicodedata.normalize("NFC", read_text(path)), newline=None), path.name)
+        sections = {name: _section(name, parser[name]) for name in parser.sections()}
         description = Description(**sections)
         int(description.numbers.largest)
         for pattern in (description.numbers.left_as_written, *description.spelling):
             re.compile(pattern)
-    except (configparser.Error, TypeError, ValueError, re.error) as error:
+    except (configparser.Error, ValueError, re.error) as error:
         raise PidaError(f"{path}: {' '.join(str(error).split())}; follow en.ini beside it") from error
     return description

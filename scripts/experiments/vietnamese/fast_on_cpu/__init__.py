@@ -2,9 +2,11 @@
 
 import ctypes
 import itertools
+from functools import partial
 from typing import Any
 
 import torch
+from fairseq.optim import adam
 from fairseq.tasks import FairseqTask
 
 _train_step, _steps = FairseqTask.train_step, itertools.count(1)
@@ -19,4 +21,5 @@ def train_step(task: FairseqTask, sample: Any, model: Any, criterion: Any, *args
 
 if not torch.cuda.is_available() and torch.cpu._is_avx512_bf16_supported():
     FairseqTask.train_step = train_step
+    adam.Adam = partial(torch.optim.AdamW, fused=True)  # the same rule, in one pass over the weights
     torch.backends.cuda.enable_flash_sdp(False)  # the switch is the CPU's too, where plain attention trains faster
