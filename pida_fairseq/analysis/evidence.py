@@ -117,45 +117,54 @@ class _Tally:
     counts: Counter[str] = field(default_factory=Counter)
 
     def of(self, spoken: SpokenPair, alignment: Alignment) -> "_Tally":
-        language, counts = self.finder.language, self.counts
-        chunks = spoken.pair.reference.split()
         events, insertions = alignment.events()
+        # Each word's is at its position plus one. The sentence's two edges count as right.
         is_right = [True, *(heard == (word,) for _, word, heard in events), True]
-        counts.update(style_marks(spoken.pair))
-        counts.update(count_slips(spoken.pair, language))
-        counts["words"] = sum(map(bool, map(self.finder.keys, chunks)))
-        counts["spoken_words"], counts["wrong_words"] = len(events), is_right.count(False)
-        spans = zip(spoken.reference.spans, spoken.reference.places, strict=True)
-        in_expressions = {at for span, place in spans if span.has_digits for at in place}
-        foreign, last_free = [], -1  # noise deletes no word that follows a meaningful one, a number or a name
-        for event in events:
-            at, word, heard = event
-            word_kind, is_wrong = kind(word, language), not is_right[at + 1]
-            if word in language.meaningful or at in in_expressions:
-                continue
-            if word_kind == "foreign":
-                foreign.append(event)
-            elif word_kind == "syllable":
-                self.syllables.append(self._outcome(word, is_wrong))
-                # Alignment blurs an error into those beside it, so its kind is only counted between right words.
-                if is_right[at + 2] and not is_wrong:
-                    counts["clear_gaps"] += 1
-                elif is_right[at + 2] and is_right[at] and last_free == at - 1:
-                    group = "short_" if language.zipf(word) >= SHORT_WORD else ""
-                    counts.update({f"{group}clear_errors": 1, f"{group}deleted": not heard})
-                last_free = at
+        self.counts.update(style_marks(spoken.pair))
+        self.counts.update(count_slips(spoken.pair, self.finder.language))
+        self.counts["words"] = sum(map(bool, map(self.finder.keys, spoken.pair.reference.split())))
+        self.counts["spoken_words"], self.counts["wrong_words"] = len(events), is_right.count(False)
+        by_kind = self._free_words(spoken, events)
+        self._add_syllables(by_kind["syllable"], is_right)
+        self._add_names(by_kind["foreign"], spoken)
+        self._add_numbers(spoken, alignment)
         for before, word in insertions:
             if is_right[before] and is_right[before + 1]:
                 beside = [event.word for event in events[max(0, before - 1) : before + 1]]
-                counts["repeat" if word in beside else "insertion"] += 1
-        self._add_numbers(spoken, alignment)
-        if foreign:
-            # Alignment drops case, which helps to tell an acronym.
-            cased = {self.finder.keys(chunk): split_punctuation(chunk)[1] for chunk in chunks}
-            for event in foreign:
-                if not spoken.reference.spans_in(range(event.position, event.position + 1)):
-                    self._add_foreign(event, cased.get((event.word,), event.word))
+                self.counts["repeat" if word in beside else "insertion"] += 1
         return self
+
+    def _free_words(self, spoken: SpokenPair, events: Sequence[Event]) -> Mapping[str, list[Event]]:
+        """By kind, those that noise can mishear."""
+        language, by_kind = self.finder.language, defaultdict(list)
+        spans = zip(spoken.reference.spans, spoken.reference.places, strict=True)
+        in_expressions = {at for span, place in spans if span.has_digits for at in place}
+        for event in events:
+            if event.word not in language.meaningful and event.position not in in_expressions:
+                by_kind[kind(event.word, language)].append(event)
+        return by_kind
+
+    def _add_syllables(self, events: list[Event], is_right: list[bool]) -> None:
+        last_free = -1  # noise deletes no word that follows a meaningful one, a number or a name
+        for at, word, heard in events:
+            is_right_before, is_wrong, is_right_after = is_right[at], not is_right[at + 1], is_right[at + 2]
+            self.syllables.append(self._outcome(word, is_wrong))
+            # Alignment blurs an error into those beside it, so its kind is only counted between right words.
+            if is_right_after and not is_wrong:
+                self.counts["clear_gaps"] += 1
+            elif is_right_after and is_right_before and last_free == at - 1:
+                group = "short_" if self.finder.language.zipf(word) >= SHORT_WORD else ""
+                self.counts.update({f"{group}clear_errors": 1, f"{group}deleted": not heard})
+            last_free = at
+
+    def _add_names(self, events: list[Event], spoken: SpokenPair) -> None:
+        if not events:
+            return
+        # Alignment drops case, which helps to tell an acronym.
+        cased = {self.finder.keys(chunk): split_punctuation(chunk)[1] for chunk in spoken.pair.reference.split()}
+        for event in events:
+            if not spoken.reference.spans_in(range(event.position, event.position + 1)):
+                self._add_foreign(event, cased.get((event.word,), event.word))
 
     def _outcome(self, key: str, is_wrong: bool) -> int:
         return 2 * round(self.finder.language.zipf(key) / _ZIPF_STEP) + is_wrong
