@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from pida_fairseq.noise.say.speaker import Speaker
 
 MAX_CHUNK_CHARACTERS = 64
-CACHED_CHUNKS = 160_000
+CACHED_CHUNKS = 100_000
 
 
 class Chunks(dict[str, int]):

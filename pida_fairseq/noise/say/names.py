@@ -23,7 +23,7 @@ _WAYS_IN_SYLLABLES = _RANKS["spelled"] + _RANKS["respelled"]
 _AS_WRITTEN = len(_WAYS)
 _VARIANTS = 3  # of each such way, since a speaker's attempt at a name has no right answer
 _NAME = re.compile(r"[^\W\d_]+(?:[-–'’._/][^\W\d_]+)*")
-_CACHED_ATTEMPTS = 200_000
+_CACHED_ATTEMPTS = 140_000
 
 
 class Names:

@@ -18,9 +18,9 @@ CONDITIONS = {
     "default": Condition(),
 }
 
+_EVEN_MIXTURE = {"base": {"phowhisper": 1, "wav2vec2": 1, "whisper": 1}}
 VARIANTS = {
     **{name: CONDITIONS[name] for name in ("clean", "control", "frequent", "default")},
-    "loud": Condition(
-        "--pida-mix 1 --pida-k 20 --pida-rate 0.16", {"base": {"phowhisper": 1, "wav2vec2": 1, "whisper": 1}}
-    ),
+    "louder": Condition("--pida-mix 0.75 --pida-k 10 --pida-rate 0.12", _EVEN_MIXTURE),
+    "loudest": Condition("--pida-mix 1 --pida-k 20 --pida-rate 0.16", _EVEN_MIXTURE),
 }
