@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 
 from experiments.scoring import CLEAN, POOLED, Results, with_interval
 from experiments.tables import section
+from pida_fairseq.evaluation.english.detection import is_english
 from pida_fairseq.evaluation.manifest import write_table
 from pida_fairseq.evaluation.significance import interval
 from pida_fairseq.files import write_text
@@ -34,14 +35,16 @@ def tables(results: Results) -> Iterator[str]:
         ["training", *heard],
         ([name, *(with_interval(results.gap_closed(name, one), ".0%") for one in heard)] for name in conditions[1:]),
     )
-    yield section(
-        f"Numbers and negations on {' / '.join(results.inputs)}",
-        ["training", *(fault.replace("_", " ") for fault in _FAULTS)],
-        ([name, *(across(name, fault, ".0f") for fault in _FAULTS)] for name in conditions),
-    )
+    faults = _FAULTS if is_english(results.inputs[CLEAN].targets) else ()  # the rules that count them are English
+    if faults:
+        yield section(
+            f"Numbers and negations on {' / '.join(results.inputs)}",
+            ["training", *(fault.replace("_", " ") for fault in faults)],
+            ([name, *(across(name, fault, ".0f") for fault in faults)] for name in conditions),
+        )
     if "default" in conditions:
         compared = [(name, measure, style) for name in (POOLED, CLEAN) for measure, style in _STYLES.items()]
-        compared += [(CLEAN, "numbers_invented", ".1f"), (CLEAN, "negations_invented", ".1f")]
+        compared += [(CLEAN, fault, ".1f") for fault in faults if fault.endswith("invented")]
         yield section(
             "The default's gain over each other condition, with 95% intervals",
             ["over", *(f"{measure}, {name}" for name, measure, _ in compared)],
