@@ -26,6 +26,7 @@ def time_batches(data: list[str], epochs: int) -> None:
     from fairseq.dataclass.utils import convert_namespace_to_omegaconf
 
     logging.disable(logging.INFO)
+    torch.set_num_threads(1)  # as in a loader worker
     print("| mix | epoch | batches | source, million | largest | loader, ms | training process, ms | MiB added |")
     print("|---" * 8 + "|")
     for mix in ("0", str(DEFAULT_MIX)):
