@@ -17,7 +17,7 @@ MAX_LINES = 20_000_000
 MAX_FILE_BYTES = 2 << 30
 MAX_PIPE_BYTES = 256 << 20
 
-_BLOCK_BYTES = 1 << 17
+_BLOCK_BYTES = 1 << 19
 _DAMAGE_SEARCH_BYTES = 256 << 20
 _BINARY_FORMATS = {
     b"PAR1": "is Parquet, not text; pida augment reads it from a file with --format parquet",

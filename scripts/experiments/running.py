@@ -1,6 +1,7 @@
 """How the experiments run: as commands, with each condition and seed in a process that can be resumed."""
 
 import argparse
+import logging
 import os
 import signal
 import subprocess
@@ -18,6 +19,7 @@ _ENVIRONMENT = {"OMP_NUM_THREADS": "1", "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
 
 
 def run_command(main: Callable[[], None]) -> None:
+    logging.basicConfig(level=logging.WARNING)  # or importing fairseq sets it to DEBUG
     try:
         main()
     except (PidaError, OSError, subprocess.CalledProcessError) as error:
