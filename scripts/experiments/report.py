@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from matplotlib.figure import Figure
-
 from experiments.scoring import CLEAN, POOLED, Results, with_interval
 from experiments.tables import section
+from pida_fairseq.errors import require
 from pida_fairseq.evaluation.english.detection import is_english
 from pida_fairseq.evaluation.manifest import write_table
 from pida_fairseq.evaluation.significance import interval
@@ -16,17 +15,18 @@ _STYLES = {"bleu": ".1f", "chrf": ".1f", "loss": ".3f"}
 _FAULTS = ("numbers_lost", "numbers_invented", "negations_lost", "negations_invented")
 
 
-def tables(results: Results) -> Iterator[str]:
+def tables(results: Results, default: str = "default") -> Iterator[str]:
     conditions, heard = list(results.runs), results.recognisers
+    styles = {name: style for name, style in _STYLES.items() if name != "loss" or results.has_loss}
 
     def across(condition: str, measure: str, style: str) -> str:
         return " / ".join(f"{results.score(condition, name, measure)[0]:{style}}" for name in results.inputs)
 
     yield section(
         f"Scores on {' / '.join(results.inputs)}",
-        ["training", *_STYLES, "misheard names recovered"],
+        ["training", *styles, "misheard names recovered"],
         (
-            [name, *(across(name, *on) for on in _STYLES.items()), f"{results.score(name, POOLED, 'names')[0]:.1%}"]
+            [name, *(across(name, *on) for on in styles.items()), f"{results.score(name, POOLED, 'names')[0]:.1%}"]
             for name in conditions
         ),
     )
@@ -42,23 +42,25 @@ def tables(results: Results) -> Iterator[str]:
             ["training", *(fault.replace("_", " ") for fault in faults)],
             ([name, *(across(name, fault, ".0f") for fault in faults)] for name in conditions),
         )
-    if "default" in conditions:
-        compared = [(name, measure, style) for name in (POOLED, CLEAN) for measure, style in _STYLES.items()]
+    if default in conditions:
+        compared = [(name, measure, style) for name in (POOLED, CLEAN) for measure, style in styles.items()]
         compared += [(CLEAN, fault, ".1f") for fault in faults if fault.endswith("invented")]
         yield section(
             "The default's gain over each other condition, with 95% intervals",
             ["over", *(f"{measure}, {name}" for name, measure, _ in compared)],
             (
-                [other, *(with_interval(results.gain("default", other, *on), style) for *on, style in compared)]
+                [other, *(with_interval(results.gain(default, other, *on), style) for *on, style in compared)]
                 for other in conditions
-                if other != "default"
+                if other != default
             ),
         )
 
 
 def plot(results: Results, path: Path) -> None:
     conditions, heard = list(results.runs)[1:], results.recognisers
-    figure = Figure(figsize=(7, 1.2 + 0.55 * len(conditions)), layout="constrained")
+    figure = require("matplotlib.figure", "evaluate").Figure(
+        figsize=(7, 1.2 + 0.55 * len(conditions)), layout="constrained"
+    )
     axes, height = figure.subplots(), 0.8 / len(heard)
     for order, recogniser in enumerate(heard):
         closed = [100 * results.gap_closed(name, recogniser) for name in conditions]

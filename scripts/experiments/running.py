@@ -57,7 +57,8 @@ def run_all(runs: Sequence[tuple[str, int]], run: Callable[[str, int], Path], jo
     """Each condition's results, by seed."""
     results: dict[str, list[Path]] = {}
     with ThreadPoolExecutor(jobs) as pool:
-        for (name, _), result in zip(runs, pool.map(lambda one: run(*one), runs), strict=True):
+        each = pool.map if jobs > 1 else map  # in this thread, Ctrl-C stops a run at once
+        for (name, _), result in zip(runs, each(lambda one: run(*one), runs), strict=True):
             results.setdefault(name, []).append(result)
     return results
 

@@ -36,7 +36,7 @@ def misheard_names(source: str, reference: str, target: str) -> set[str]:
 
 
 class Results:
-    """Each run is a JSON list of objects with `source`, `target`, `translation`, `loss` and `pieces`."""
+    """Each run is a JSON list of objects with `source`, `target`, `translation`, and perhaps `loss` and `pieces`."""
 
     def __init__(self, runs: Mapping[str, Sequence[Path]], inputs: Mapping[str, Input]) -> None:
         self.runs = {
@@ -47,6 +47,7 @@ class Results:
         # Recordings of one sentence are drawn together, also across recognisers.
         sentences = dict.fromkeys(target for some in inputs.values() for target in some.targets)
         self._sentences = {target: number for number, target in enumerate(sentences)}
+        self.has_loss = "loss" in next(iter(self.runs[CLEAN][0].values()))
         self.score = cache(self._score)
 
     def translations(self, condition: str, seed: int, sources: Sequence[str], targets: Sequence[str]) -> list[str]:

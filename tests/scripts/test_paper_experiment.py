@@ -136,6 +136,11 @@ def test_the_report_sets_the_measured_scores_beside_the_papers(folder, runs):
     assert grid["5, 0.5"] == rows["clean-and-pida"][::2]
     assert table(report, "Errors of both recognisers on the training set")["vowel"][1::2] == ["2,193 (18%)", "97.66"]
     assert list(table(report, "COMET")) == list(rows)
+    usual = table(report, "Scores on clean / phowhisper / wav2vec2")
+    assert usual.keys() == rows.keys() - {"none"}
+    for name, cells in usual.items():
+        ours = [float(cell.rstrip("*")) for cell in rows[name][::2]]
+        assert list(map(float, cells[0].split(" / "))) == pytest.approx(ours, abs=0.06)
     assert "<html" in (folder / "work" / "analysis.html").read_text(encoding="utf-8")
 
 

@@ -11,7 +11,10 @@ from dataclasses import fields
 from pathlib import Path
 
 from experiments.paper import published, report, steps
-from experiments.paper.conditions import conditions
+from experiments.paper.conditions import DEFAULT, conditions
+from experiments.paper.results import read_results
+from experiments.report import tables
+from experiments.running import run_all
 from pida_fairseq.errors import PidaError, require
 from pida_fairseq.evaluation import comet
 from pida_fairseq.evaluation.chat import ChatClient
@@ -95,16 +98,20 @@ def main() -> None:
     profile = steps.write_profile(args, analysis["systems"][0])
     written = steps.write_noisy_copies(args, data)
     sources = {"clean": read_lines(data / "train.vi"), **written}
-    models, signatures = {}, {}
-    for name, condition in conditions(profile, table, list(written), args.ks, args.temperatures).items():
-        models[name] = tuner.train(name, condition, sources)
-        settings = json.loads((models[name] / "settings.json").read_bytes())
+    chosen = conditions(profile, table, list(written), args.ks, args.temperatures)
+    trained = run_all(
+        [(name, args.seed) for name in chosen], lambda name, _: tuner.train(name, chosen[name], sources), 1
+    )
+    models, signatures = {name: folder for name, (folder,) in trained.items()}, {}
+    for name, folder in models.items():
+        settings = json.loads((folder / "settings.json").read_bytes())
         if settings["mix"] != 0:
             signatures[name] = f"{settings['noise']}|mix:{settings['mix'] or 'concat'}"
 
     steps.announce("transcribing, translating and scoring the test set")
     translators = {**models, "none": args.translator}
     results = steps.evaluate(args, data / "test.tsv", args.work / "test", translators, *["--comet"] * args.comet)
-    text = report.render(args, analysis, results, signatures)
+    compared = read_results(args.work / "test", [name for name in models if name in (*published.BLEU, DEFAULT)])
+    text = report.render(args, analysis, results, tables(compared, DEFAULT), signatures)
     write_text(args.work / "report.md", text)
     sys.stdout.buffer.write(text.encode())

@@ -1,7 +1,7 @@
 """Our figures beside the paper's, as Markdown."""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import Any
 
@@ -15,7 +15,10 @@ INPUTS = ("clean", *published.WER)
 Scores = dict[tuple[str, str], dict[str, Any]]
 
 
-def render(args: argparse.Namespace, analysis: Any, results: Any, signatures: dict[str, str]) -> str:
+def render(
+    args: argparse.Namespace, analysis: Any, results: Any, usual: Iterable[str], signatures: dict[str, str]
+) -> str:
+    """`usual` has the sections that every experiment reports."""
     scores = {(score["translator"], score["input"]): score for score in results["scores"]}
     recognisers = [
         [getattr(args, name), f"{results['wer'][name]:.2%}", f"{wer:.2%}"] for name, wer in published.WER.items()
@@ -26,12 +29,12 @@ def render(args: argparse.Namespace, analysis: Any, results: Any, signatures: di
         errors(analysis),
         _conditions(scores),
         _grid(scores, args.ks, args.temperatures),
-        "## Noise\n\n" + "\n".join(f"- {name}: `{signature}`" for name, signature in signatures.items()),
     ]
     if args.comet:
         rows = [[name, *_cells(scores, name, "comet")] for name in (*published.BLEU, DEFAULT)]
-        parts.insert(-2, section("COMET", ["fine-tuning data", *INPUTS], rows))
-    return "\n\n".join(parts) + "\n"
+        parts.insert(-1, section("COMET", ["fine-tuning data", *INPUTS], rows))
+    noise = "## Noise\n\n" + "\n".join(f"- {name}: `{signature}`" for name, signature in signatures.items())
+    return "\n\n".join([*parts, *usual, noise]) + "\n"
 
 
 def errors(analysis: Any) -> str:
