@@ -18,7 +18,7 @@ from pida_fairseq.analysis.spoken import SpokenPair, as_spoken
 from pida_fairseq.errors import PidaError
 from pida_fairseq.languages.protocol import Language
 from pida_fairseq.noise.recogniser import SHORT_WORD
-from pida_fairseq.writing import split_punctuation
+from pida_fairseq.writing import Kind, split_punctuation
 
 FOREIGN_MIX = ("foreign_respelled", "foreign_near_miss", "foreign_split")
 # Words are grouped by their Zipf frequency, to the nearest of these.
@@ -134,7 +134,7 @@ class _Tally:
                 self.counts["repeat" if word in beside else "insertion"] += 1
         return self
 
-    def _free_words(self, spoken: SpokenPair, events: Sequence[Event]) -> Mapping[str, list[Event]]:
+    def _free_words(self, spoken: SpokenPair, events: Sequence[Event]) -> Mapping[Kind, list[Event]]:
         """By kind, those that noise can mishear."""
         language, by_kind = self.finder.language, defaultdict(list)
         spans = zip(spoken.reference.spans, spoken.reference.places, strict=True)
