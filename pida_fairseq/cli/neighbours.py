@@ -38,7 +38,9 @@ def run(args: argparse.Namespace) -> None:
 
     missing = []
     for word in words:
-        if not sys.stdout.write(lines_of(word)):
+        if lines := lines_of(word):
+            sys.stdout.write(lines)
+        else:
             missing.append(word)
     if missing:
         others = f" and {len(missing) - 1} more" if len(missing) > 1 else ""

@@ -9,7 +9,7 @@ from pida_fairseq.noise.cache import Cache
 from pida_fairseq.noise.channel import Channel
 from pida_fairseq.noise.rows import PIECE, Columns, SaidRows, find_columns, lay_out
 from pida_fairseq.noise.splice import SpokenBatch, build_piece_tensor, run_places
-from pida_fairseq.noise.splitting import Row
+from pida_fairseq.noise.splitting import SplitText
 from pida_fairseq.noise.vocabulary import Vocabulary
 
 _BETWEEN_WORDS = b"\xff" * PIECE.itemsize
@@ -37,7 +37,9 @@ class BatchSayer:
         """Only the `chosen` rows change. A row that would outgrow its room has fewer words said in a long way."""
         columns = find_columns(tokens, chosen, self.vocabulary)
         firsts, written = self._words(tokens, columns)
-        speech = self.channel.speak(Row.of(list(map(self._texts.__getitem__, written)), firsts.tolist()), ids, epoch)
+        speech = self.channel.speak(
+            SplitText.of(list(map(self._texts.__getitem__, written)), firsts.tolist()), ids, epoch
+        )
         pieces, encoded, texts = written.copy(), self._pieces, speech.texts
         for position in speech.marks["is_rewritten"].nonzero()[0].tolist():
             if (new := encoded[texts[position]]) is not None:

@@ -12,7 +12,7 @@ from pida_fairseq.noise.say.draft import Sentences
 from pida_fairseq.noise.say.speaker import Speaker
 from pida_fairseq.noise.say.words import CASES
 from pida_fairseq.noise.settings import NoiseSettings
-from pida_fairseq.noise.splitting import Row
+from pida_fairseq.noise.splitting import SplitText
 from pida_fairseq.writing import split_punctuation
 
 _ALGORITHMS = {"channel": (Hearing, Speaker), "paper": (PaperHearing, PaperSpeaker)}
@@ -49,11 +49,11 @@ class Channel:
         """Which of the profile's recognisers hears each sentence."""
         return self._recognisers[draws.hashed(draws.salt("noise", self.seed, epoch), ids) >> draws.CONDITION_SHIFT]
 
-    def speak(self, row: Row, ids: Sequence[int], epoch: int) -> Speech:
+    def speak(self, text: SplitText, ids: Sequence[int], epoch: int) -> Speech:
         salt, tensor = draws.salt("noise", self.seed, epoch), self.hearing.tensor
         voices, sentence_qualities = [], []
         by_sentence: list[int] = []
-        for sentence_id, first, end in zip(ids, row.bounds, row.bounds[1:], strict=False):
+        for sentence_id, first, end in zip(ids, text.bounds, text.bounds[1:], strict=False):
             sentence_hash = draws.hashed(salt, sentence_id)
             voice, quality = self._conditions[sentence_hash >> draws.CONDITION_SHIFT]
             voices.append(voice)
@@ -63,7 +63,7 @@ class Channel:
         sentence_hashes, recognisers, qualities, firsts = columns[:4].repeat(columns[4], 1)
         steps = np.arange(len(firsts)) - firsts
         hashes = draws.hashed(sentence_hashes, steps)
-        texts, marks = self.speaker.say(Sentences(row, voices, sentence_qualities, recognisers, hashes))
+        texts, marks = self.speaker.say(Sentences(text, voices, sentence_qualities, recognisers, hashes))
 
         cells = recognisers * len(tensor.written) + marks["row"]
         slips = outcomes = tensor.slips(cells, qualities, hashes).nonzero()[0]

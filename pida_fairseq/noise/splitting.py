@@ -13,7 +13,7 @@ _BLOTS = np.triu(np.full((_KEY_BYTES + 1, _KEY_BYTES), 0xFF, np.uint8)).view(np.
 
 
 @dataclass(slots=True)
-class Row:
+class SplitText:
     """The chunks of several sentences. A *position* is a place in `written`."""
 
     written: list[str]
@@ -22,7 +22,7 @@ class Row:
     in_sample: np.ndarray | slice  # by position
 
     @classmethod
-    def of(cls, written: list[str], bounds: list[int]) -> "Row":
+    def of(cls, written: list[str], bounds: list[int]) -> "SplitText":
         return cls(written, bounds, written, slice(None))
 
 
@@ -31,13 +31,13 @@ def single_spaced(sentence: str) -> str:
     return sentence if is_so else " ".join(sentence.split())
 
 
-def split(sentences: list[str]) -> Row:
+def split(sentences: list[str]) -> SplitText:
     """They must be `single_spaced`."""
     text, bounds = " ".join(filter(None, sentences)), [0]
     for sentence in sentences:
         bounds.append(bounds[-1] + sentence.count(" ") + (sentence != ""))
     if len(text) < _LONG_TEXT:
-        return Row.of(text.split(), bounds)
+        return SplitText.of(text.split(), bounds)
     data = np.frombuffer(text.encode(errors="surrogatepass") + b" " + bytes(_KEY_BYTES), np.uint8)
     ends = (data == ord(" ")).nonzero()[0]
     sizes = np.diff(ends, prepend=-1) - 1
@@ -45,7 +45,7 @@ def split(sentences: list[str]) -> Row:
     is_sampled = twins == np.arange(len(twins))
     sample = data[:-_KEY_BYTES][is_sampled.repeat(sizes + 1)].tobytes().decode(errors="surrogatepass").split()
     in_sample = (is_sampled.cumsum() - 1)[twins]
-    return Row(np.array(sample, object)[in_sample].tolist(), bounds, sample, in_sample)
+    return SplitText(np.array(sample, object)[in_sample].tolist(), bounds, sample, in_sample)
 
 
 def _twins(data: np.ndarray, starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:

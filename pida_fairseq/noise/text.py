@@ -115,10 +115,10 @@ class Noise:
         noisy = []
         for block in blocks:
             tidy = list(map(single_spaced, sentences[block]))
-            row = split(tidy)
-            speech = self.channel.speak(row, numbers[block], epoch)
+            text = split(tidy)
+            speech = self.channel.speak(text, numbers[block], epoch)
             texts = self._heard(speech)
-            for sentence, spaced, first, end in zip(sentences[block], tidy, row.bounds, row.bounds[1:], strict=False):
+            for sentence, spaced, first, end in zip(sentences[block], tidy, text.bounds, text.bounds[1:], strict=False):
                 if spaced == sentence:
                     noisy.append(" ".join(filter(None, texts[first:end])) or sentence)
                 else:

@@ -50,7 +50,7 @@ class Names:
         groups = draft.marks["name_group"]
         if not len(positions := groups.nonzero()[0]):
             return
-        columns = [column[positions].tolist() for column in (groups, draft.numbers, draft.voices, draft.hashes)]
+        columns = [column[positions].tolist() for column in (groups, draft.numbers, draft.voice_numbers, draft.hashes)]
         said, keys, retyped = draft.said, draft.chunks.word_keys, draft.chunks.retyped
         for position, group, number, voice_number, draw in zip(positions.tolist(), *columns, strict=True):
             way = bisect(self._thresholds[group][voice_number], draw & CHOICE_MASK)
@@ -58,7 +58,7 @@ class Names:
                 continue
             variant = (draw >> 20) % _VARIANTS if way < _WAYS_IN_SYLLABLES else 0
             if attempt := self._attempts[keys[number], way, variant]:
-                voice, written = self._voices[voice_number], draft.row.written[position]
+                voice, written = self._voices[voice_number], draft.text.written[position]
                 prefix, name, suffix = split_punctuation(retyped.get(written, written))
                 if not voice.lowers:
                     attempt = " ".join([copy_case(name, word) for word in attempt.split(" ")])

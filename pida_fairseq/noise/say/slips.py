@@ -61,7 +61,7 @@ class Slips:
         if self._slipping.isdisjoint(draft.sentences.voices):
             return
         hashes, suited = draws.hashed(0, draft.hashes), draft.marks["suited_slips"]
-        positions = (hashes >> draws.RISK_SHIFT < self._risks[draft.voices, suited]).nonzero()[0]
+        positions = (hashes >> draws.RISK_SHIFT < self._risks[draft.voice_numbers, suited]).nonzero()[0]
         sentence = None
         found = zip(draft.places(positions), suited[positions].tolist(), hashes[positions].tolist(), strict=True)
         for place, suited_slips, draw in found:

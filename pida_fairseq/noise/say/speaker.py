@@ -52,7 +52,7 @@ class Speaker:
 
 
 def _add_final_stops(draft: Draft) -> None:
-    bounds = draft.row.bounds
+    bounds = draft.text.bounds
     for voice, start, end in zip(draft.sentences.voices, bounds, bounds[1:], strict=False):
         if voice.ends_with_stop and start < end:
             last = draft.said.get(end - 1) or Word(draft.texts[end - 1], draft.plain_mark(end - 1))
