@@ -14,7 +14,7 @@ from pida_fairseq.noise.text import Noise
 
 SAMPLE_SENTENCES = 300
 _EXAMPLES = 3
-TELLING_ERRORS = 50  # a sample that should have this many, and has none, is no chance
+_TELLING_ERRORS = 50
 _MAX_TRIAL_EPOCHS = 100
 
 
@@ -44,9 +44,9 @@ class MixedNoise:
     def require_effect(self, sentences: Sequence[str]) -> None:
         """Stop if the noise leaves a sample as it is, over enough epochs that chance cannot be the cause."""
         expected_errors = self.noise.settings.rate * sum(len(sentence.split()) for sentence in sentences)
-        if expected_errors * _MAX_TRIAL_EPOCHS < TELLING_ERRORS:
+        if expected_errors * _MAX_TRIAL_EPOCHS < _TELLING_ERRORS:
             return
-        for epoch in range(math.ceil(TELLING_ERRORS / expected_errors)):
+        for epoch in range(math.ceil(_TELLING_ERRORS / expected_errors)):
             if self.noise(sentences, FIXED_EPOCH + epoch) != list(sentences):
                 return
         raise PidaError(

@@ -13,7 +13,7 @@ from fairseq import metrics, utils
 
 from pida_fairseq.errors import PidaError
 from pida_fairseq.integrations.fairseq_compat import without_cudnn_attention
-from pida_fairseq.integrations.mixed_noise import SAMPLE_SENTENCES, TELLING_ERRORS, MixedNoise, example_lines
+from pida_fairseq.integrations.mixed_noise import SAMPLE_SENTENCES, MixedNoise, example_lines
 from pida_fairseq.languages.codes import named_by
 from pida_fairseq.languages.registry import DEFAULT_LANGUAGE
 from pida_fairseq.noise.options import FIXED_EPOCH, parse_mix
@@ -38,6 +38,7 @@ logger = logging.getLogger(__name__)
 
 NOISY_SUBSET = "+noise"
 _ROOM_SAMPLE = 4000
+_SURELY_MISHEARD = 30  # words: a sample that should have this many, and has none, is no chance
 
 
 @contextmanager
@@ -139,7 +140,7 @@ class NoisyTask(Task):
             self.token_noises[code] = self._start_noise(noise, vocabulary, sample[:SAMPLE_SENTENCES])
         token_noise = self.token_noises[code]
         trials = room.run_trials(token_noise, sample)
-        if not trials.changed and trials.words * noise.settings.rate > TELLING_ERRORS:
+        if not trials.changed and trials.words * noise.settings.rate > _SURELY_MISHEARD:
             raise PidaError(
                 f"noise changed none of {len(trials.sentences)} sampled sources of {split}; check that the table has "
                 "their words, that --pida-protect leaves some, and that the dictionary can spell other words"
