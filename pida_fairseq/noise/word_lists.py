@@ -37,6 +37,7 @@ def load_readings(readings: FilePath | Readings | None) -> dict[str, tuple[str, 
     else:
         raise PidaError("readings must be a file, or a dictionary such as {'THA': ['tăng huyết áp']}")
     found: dict[str, tuple[str, ...]] = {}
+    swapped = []
     for origin, fields in rows:
         written, *spoken = (" ".join(unicodedata.normalize("NFC", visible(field)).split()) for field in fields)
         spoken = list(filter(None, spoken))
@@ -46,4 +47,13 @@ def load_readings(readings: FilePath | Readings | None) -> dict[str, tuple[str, 
             raise PidaError(f"{origin}: over {MAX_READING_WORDS} words; list abbreviations and terms, not sentences")
         if [written.lower(), spoken[0].lower()] != ["written", "spoken"]:  # a header
             found[written] = tuple(dict.fromkeys([*found.get(written, ()), *spoken]))
+        if _looks_swapped(written, spoken):
+            swapped.append(f"{origin}: {spoken[0]!r} looks like the written form of {written!r}")
+    if 2 * len(swapped) > len(found):
+        raise PidaError(f"{swapped[0]}; put written forms first or, if it is really said so, write it in lower case")
     return dict(sorted(found.items()))
+
+
+def _looks_swapped(written: str, spoken: list[str]) -> bool:
+    """Several words that are said as one with capitals inside, such as THA or HbA1c."""
+    return " " in written and len(spoken) == 1 and " " not in spoken[0] and any(map(str.isupper, spoken[0][1:]))

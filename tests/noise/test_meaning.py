@@ -70,6 +70,18 @@ def test_abbreviations_are_said_in_full():
     assert heard["paper"] == {"BN ở TP.HCM, ko gặp BS."}
 
 
+@pytest.mark.parametrize("header", ["", "spoken\twritten\n"])
+def test_readings_with_their_columns_swapped_are_refused(tmp_path, header):
+    (tmp_path / "readings.tsv").write_text(f"{header}tăng huyết áp\tTHA\nđái tháo đường\tĐTĐ\n", encoding="utf-8")
+    with pytest.raises(PidaError, match="'THA' looks like the written form"):
+        Noise(readings=tmp_path / "readings.tsv")
+
+
+def test_one_term_among_others_may_be_said_as_its_acronym():
+    noise = Noise("whisper", rate=0, readings={"THA": "tăng huyết áp", "cắt lớp": "CT"})
+    assert noise(["chụp cắt lớp"]) == ["chụp CT"]
+
+
 def test_the_users_readings_come_first_and_are_drawn_evenly(tmp_path):
     lines = '\ufeffWritten\tSpoken\r\n\r\nBN\tbên nhận\t\r\nkhoa  HSCC \thồi sức\tcấp cứu\r\n"zinc"\t"kẽm"\r\nZ.\tdét'
     (tmp_path / "readings.tsv").write_text(lines, encoding="utf-8", newline="")
