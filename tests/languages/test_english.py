@@ -64,6 +64,7 @@ def test_any_text_keeps_its_lines_and_can_be_aligned(lines):
         ("-7°C", "minus seven degrees celsius"),
         ("$1 or $5 million", "one dollar or five million dollars"),
         ("in 1995, by 1905, since 1900", "in nineteen ninety five by nineteen oh five since nineteen hundred"),
+        ("(No. 7) or no. 12. No. Stop.", "no. seven or no. twelve no stop"),
         ("the 21st of 12,000", "the twenty first of twelve thousand"),
     ],
 )

@@ -105,6 +105,8 @@ huyết_áp 12/8 → huyết_áp mười hai trên tám
 IN_DOUBT = """
 tái khám ⟦15/3⟧.
 sáng ⟦1/2⟧, tối
+Glasgow ⟦15đ⟧
+được ⟦8,5 đ⟧
 sốt ngày ⟦3-5⟧ sau mổ
 thắng ⟦10 - 6⟧
 có ⟦10, 6⟧ người

@@ -16,6 +16,7 @@ _SIGN = re.compile(r"[\d%‰°′″½⅓⅔¼¾²³]|&[lg]t;|\([-–]\)")
 _NEGATIVE = re.compile(r"\W*(?:[^\W\d_]{1,2}|[^\W\d_]*[A-Z][^\W\d_]*[A-Z][^\W\d_]*)[-–][,.;)]*")  # Rh-, HBsAg-
 # What a tokeniser cuts off a word. Without its apostrophe, don 't would be no negation.
 _CLITIC = re.compile(r"(?:['’]|&apos;)(?:t|s|d|m|re|ve|ll)|n(?:['’]|&apos;)t?", re.IGNORECASE)
+_NUMERO = re.compile(r"\W*[Nn][Oo]\.")  # without its stop, No. 7 would be a negation
 _OPENING = re.compile(r"(?:[(\[\"'“‘„«‹¿¡]|&quot;|&apos;)*")
 _CLOSING = re.compile(r"(?:[)\]\"”“»›,.;:!?…]|(?<!\d)['’])*$")
 
@@ -31,6 +32,8 @@ class ExpressionFinder:
         self._expression = lru_cache(maxsize=1 << 15)(self._read)
 
     def may_start(self, chunk: str) -> bool:
+        if _NUMERO.fullmatch(chunk):
+            return True
         if chunk.isalpha() or (chunk[-1:] in ",.)" and chunk[:-1].isalpha()):  # nearly all
             return False
         return chunk in _DASHES or bool(_CLITIC.fullmatch(chunk)) or self._is_core(chunk)
@@ -43,6 +46,8 @@ class ExpressionFinder:
         if first in _DASHES:
             if not (following[:1].isdigit() or following == ")" or _is_acronym(chunks[at - 1] if at else "")):
                 return None
+        elif _NUMERO.fullmatch(first) and following[:1].isdigit():
+            return Expression(1, first[:-3], "", [])
         elif not self._is_core(first):
             return None
         end = at + 1

@@ -24,6 +24,7 @@ _HEIGHT = re.compile("([12])m([1-9][0-9]?|0[1-9])")
 _COARSE = frozenset("m km km2 m2 m3 ha ft feet foot kg đ ₫ $ € £ USD usd VND VNĐ EUR IU UI kcal MW lb".split())
 _NEVER_THOUSANDS = ("%", "mmol", "mEq", "meq")
 _ONE_GROUP = re.compile("[1-9][0-9]{0,2}[.,][0-9]{3}")
+_POINTS = re.compile("[0-9]{1,2}(?:[.,][0-9]{1,2})? ?đ")  # too few to be a price
 _LONGEST_QUANTITY = 8
 
 
@@ -45,10 +46,10 @@ def read(text: str, context: Context) -> Choices | None:
 
 
 def _means_something_else(symbol: str, text: str, context: Context) -> bool:
-    """Whether a unit's symbol may be an English million, a chat's "người", or "tế bào" or "trung bình"."""
+    """Whether a unit's symbol may be an English million, a chat's "người", or "tế bào", "trung bình" or "điểm"."""
     if symbol == "m":
         return context.after in ("counted", "currency")
-    return symbol == "ng" or text.endswith((" TB", " U"))
+    return symbol == "ng" or text.endswith((" TB", " U")) or bool(_POINTS.fullmatch(text))
 
 
 def bare(number: str, context: Context) -> Choices:
