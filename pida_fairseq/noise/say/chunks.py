@@ -8,7 +8,7 @@ import numpy as np
 
 from pida_fairseq.noise.hear import LEFT_ALONE
 from pida_fairseq.noise.say import markup
-from pida_fairseq.noise.say.words import LOWER, MARK, MARKUP, TITLE, UPPER, Chunk, Span, changed, mark
+from pida_fairseq.noise.say.words import LOWER, MARK, MARKUP, Chunk, Span, case_of, changed, mark
 from pida_fairseq.writing import split_punctuation, visible
 
 if TYPE_CHECKING:
@@ -85,7 +85,7 @@ class Chunks(dict[str, int]):
         is_heard = word and ((chunk.kind == "syllable" and word.isalpha()) or not speaker.hearing.keeps_meaning)
         row = speaker.hearing.row(chunk.key) if is_heard else LEFT_ALONE
         suited, name = speaker.slips.suited_to(chunk), speaker.names.group_of(chunk)
-        case = LOWER if not word[:1].isupper() else UPPER if word.isupper() and len(word) > 1 else TITLE
+        case = case_of(word)
         lowered = word.lower().replace("ð", "đ") if chunk.kind == "syllable" else word.lower()
         lowered = chunk.key if lowered == chunk.key else lowered  # one string less to keep
         has_invisibles = len(written) > len(chunk.text) and visible(written) != written

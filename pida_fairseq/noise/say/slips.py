@@ -12,7 +12,7 @@ from pida_fairseq.noise.say import capitals, joins, marks, splits
 from pida_fairseq.noise.say.draft import Draft
 from pida_fairseq.noise.say.line import Lexicon, Line, Slip, Spelling
 from pida_fairseq.noise.say.voice import Voice
-from pida_fairseq.noise.say.words import AS_WRITTEN, JOINED, LOWER, MISHEARD, TITLE, UPPER, Chunk, Place, Word, changed
+from pida_fairseq.noise.say.words import AS_WRITTEN, JOINED, LOWER, MISHEARD, Chunk, Place, Word, case_of, changed
 
 SLIPS = (
     marks.COMMA_DROPPED,
@@ -89,6 +89,6 @@ def _written(spelling: Spelling, old: bytes, slip: Slip, voice: Voice) -> Word:
     if slip.changes == "words":
         return voice.write(spelling.prefix, spelling.word, spelling.suffix, MISHEARD)
     is_bare = not (voice.punctuates and (spelling.prefix or spelling.suffix))
-    case = LOWER if voice.lowers or not spelling.word[0].isupper() else UPPER if spelling.word[1:].isupper() else TITLE
+    case = LOWER if voice.lowers else case_of(spelling.word)
     word_mark = changed(old, case=case, is_bare=is_bare, is_rewritten=True)
     return voice.write(spelling.prefix, spelling.word, spelling.suffix, word_mark)

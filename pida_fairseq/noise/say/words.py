@@ -19,6 +19,11 @@ if TYPE_CHECKING:
 LOWER, TITLE, UPPER = 1, 2, 3
 CASES = (str.lower, str.lower, str.capitalize, str.upper)
 
+
+def case_of(word: str) -> int:
+    return LOWER if not word[:1].isupper() else UPPER if word[1:].isupper() else TITLE
+
+
 # What arrays need to know of a word. Each word holds it as bytes, so that a batch's array is one join.
 _FLAGS = ("is_bare", "is_spoken", "is_misheard", "is_rewritten", "is_joined", "has_kinds", "may_take_stop")
 MARK = np.dtype(
