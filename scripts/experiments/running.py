@@ -6,11 +6,14 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TypeVar
 
 from pida_fairseq import PidaError
+
+Result = TypeVar("Result")
 
 SCRIPTS = Path(__file__).resolve().parents[1]
 CLEAN = "clean"
@@ -53,9 +56,9 @@ def chosen_runs(args: argparse.Namespace, conditions: Iterable[str], variants: I
     return [(name, 1 + seed) for seed in range(args.seeds or (1 if args.stage == "tune" else 3)) for name in names]
 
 
-def run_all(runs: Sequence[tuple[str, int]], run: Callable[[str, int], Path], jobs: int) -> Mapping[str, list[Path]]:
+def run_all(runs: Sequence[tuple[str, int]], run: Callable[[str, int], Result], jobs: int) -> dict[str, list[Result]]:
     """Each condition's results, by seed."""
-    results: dict[str, list[Path]] = {}
+    results: dict[str, list[Result]] = {}
     with ThreadPoolExecutor(jobs) as pool:
         each = pool.map if jobs > 1 else map  # in this thread, Ctrl-C stops a run at once
         for (name, _), result in zip(runs, each(lambda one: run(*one), runs), strict=True):

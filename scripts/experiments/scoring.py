@@ -1,11 +1,10 @@
 """Scores with a paired bootstrap over sentences and seeds."""
 
-import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from pida_fairseq.evaluation import significance
 from pida_fairseq.evaluation.fidelity import COUNTS, fidelity_statistics
 from pida_fairseq.evaluation.metrics import score_totals, sentence_statistics
 
+Run = Sequence[Mapping[str, Any]]  # rows of `source`, `target`, `translation`, and perhaps `loss` and `pieces`
 POOLED = "pooled"
 _NAME = re.compile(r"(?<!^)\b[A-Z][A-Za-z]{3,}\b")
 
@@ -36,12 +36,12 @@ def misheard_names(source: str, reference: str, target: str) -> set[str]:
 
 
 class Results:
-    """Each run is a JSON list of objects with `source`, `target`, `translation`, and perhaps `loss` and `pieces`."""
+    """`runs` has those of each condition, by seed."""
 
-    def __init__(self, runs: Mapping[str, Sequence[Path]], inputs: Mapping[str, Input]) -> None:
+    def __init__(self, runs: Mapping[str, Sequence[Run]], inputs: Mapping[str, Input]) -> None:
         self.runs = {
-            name: [{(row["source"], row["target"]): row for row in json.loads(path.read_bytes())} for path in paths]
-            for name, paths in runs.items()
+            name: [{(row["source"], row["target"]): row for row in run} for run in seeds]
+            for name, seeds in runs.items()
         }
         self.inputs, self.recognisers = inputs, [name for name in inputs if name != CLEAN]
         # Recordings of one sentence are drawn together, also across recognisers.

@@ -17,7 +17,7 @@ from typing import Any
 
 from experiments.report import write_report
 from experiments.running import call, chosen_runs, run_all, split_of, stage_parser
-from experiments.scoring import CLEAN, Input, Results
+from experiments.scoring import CLEAN, Input, Results, Run
 from pida_fairseq import PidaError
 from pida_fairseq.analysis.pairs import read_pairs
 from pida_fairseq.evaluation.tidying import tidy
@@ -86,11 +86,11 @@ def main() -> None:
     taught = run(work / f"pairs{args.pairs}/pairs.json", model=args.model, scored=sentences)
     budget = {"pairs": str(taught), "batch_size": args.batch_size, "learning_rate": args.learning_rate}
 
-    def measured(name: str, seed: int) -> Path:
+    def measured(name: str, seed: int) -> Run:
         folder = f"{name}-pairs{args.pairs}-batch{args.batch_size}-rate{args.learning_rate}-seed{seed}"
         training = None if name == UNTUNED else {**budget, "seed": seed, "noise": VARIANTS[name]}
         result = work / (folder if training else name) / f"{split}{args.sentences or ''}.json"
-        return run(result, model=args.model, scored=scored, training=training)
+        return json.loads(run(result, model=args.model, scored=scored, training=training).read_bytes())
 
     results = run_all(runs, measured, args.jobs)
     for corpus, some in corpora.items():

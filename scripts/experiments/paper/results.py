@@ -1,6 +1,5 @@
 """What `pida evaluate` wrote, in the form that every experiment's tables read."""
 
-import json
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -8,7 +7,6 @@ from experiments.paper.steps import RECOGNISERS
 from experiments.running import CLEAN
 from experiments.scoring import Input, Results
 from pida_fairseq.analysis.columns import read_columns
-from pida_fairseq.files import write_text
 
 _TRANSLATED = {"reference": "clean_translation", "hypothesis": "hypothesis_translation"}
 
@@ -23,8 +21,7 @@ def read_results(folder: Path, conditions: Iterable[str]) -> Results:
             for row in rows
             for source, output in _TRANSLATED.items()
         ]
-        write_text(path := folder / name / "translations.json", json.dumps(translations))
-        runs[name] = [path]
+        runs[name] = [translations]
     inputs = {heard_by: _input(rows, "hypothesis") for heard_by, rows in tables.items()}  # alike in every condition
     return Results(runs, {CLEAN: _input(tables[RECOGNISERS[0]], "reference"), **inputs})
 

@@ -8,12 +8,13 @@ Run it again to resume. docs/results.md gives the method.
 """
 
 import argparse
+import json
 import sys
 from pathlib import Path
 
 from experiments.report import write_report
 from experiments.running import call, chosen_runs, run_all, split_of, stage_parser
-from experiments.scoring import CLEAN, Results
+from experiments.scoring import CLEAN, Results, Run
 from experiments.vietnamese import measure
 from experiments.vietnamese.conditions import CONDITIONS, VARIANTS
 from experiments.vietnamese.inputs import inputs
@@ -42,13 +43,13 @@ def main() -> None:
     base = args.base.resolve() if args.base else train_base(args.data, work, args.pieces, args.base_updates)
     tuner = Tuner(args.data, work, base, Budget(args.pairs, args.epochs, args.batch_size, args.learning_rate))
 
-    def measured(name: str, seed: int) -> Path:
+    def measured(name: str, seed: int) -> Run:
         result = tuner.folder(name, conditions[name], seed) / f"{split}-beam{args.beam}.json"
         if not result.exists():
             checkpoint = tuner.fine_tune(name, conditions[name], seed)
             command = [sys.executable, "-m", measure.__name__, args.data.resolve(), split, checkpoint, result]
             call([*command, f"--beam={args.beam}", *["--references"] * (name == CLEAN)], result.parent)
             print(f"finished {name}, seed {seed}", flush=True)
-        return result
+        return json.loads(result.read_bytes())
 
     write_report(Results(run_all(runs, measured, args.jobs), scored), work / split)
