@@ -17,8 +17,13 @@ Result = TypeVar("Result")
 
 SCRIPTS = Path(__file__).resolve().parents[1]
 CLEAN = "clean"
-# Without the MALLOC settings, glibc gives each large tensor back to the system, which slows a step on a CPU.
-_ENVIRONMENT = {"OMP_NUM_THREADS": "1", "MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(1 << 30)}
+# Otherwise glibc gives each large tensor back to the system, and takes the next in small pages, which slows a CPU step.
+_ENVIRONMENT = {
+    "OMP_NUM_THREADS": "1",
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(1 << 30),
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
+}
 
 
 def run_command(main: Callable[[], None]) -> None:
