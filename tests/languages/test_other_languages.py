@@ -83,6 +83,8 @@ def test_numbers_are_read_only_where_they_are_sure(code, written, said):
         ("fr", "Il n'est pas possible de donner trois comprimés ici.", ["n'est pas", "trois", "comprimés"]),
         ("fr", "il n&apos; est jamais venu ici .", ["n&apos;", "jamais"]),
         ("de", "Er gab ihr keine dreihundertvierzig Stück.", ["keine", "dreihundertvierzig"]),
+        ("de", "Setzen Sie es am Montag im April ab.", ["montag", "april ab"]),
+        ("es", "Vuelva el lunes o en marzo.", ["lunes", "marzo"]),
         ("it", "Il medico non ha dato ventitré gocce.", ["non", "ventitré", "gocce"]),
     ],
 )
@@ -94,7 +96,7 @@ def test_a_language_without_a_description_says_so_and_keeps_its_numbers(caplog):
     with caplog.at_level(logging.WARNING):
         heard = draws(Noise(rate=0.5, language="ru"), "Врач сказал, что нужно пять или 2,5 таблетки.")
     assert "Russian has no list of negators" in caplog.text
-    assert len(set(heard)) > 50 and all("пять" in line and "2,5" in line for line in heard)
+    assert len(set(heard)) > 50 and all("пять" in line and "2,5 таблетки" in line.lower() for line in heard)
 
 
 def test_related_languages_are_told_apart():

@@ -73,7 +73,9 @@ class ExpressionFinder:
             return 2 if is_between_digits or is_between_units else 0
         if chunk.startswith(("(", "[")) or any(mark in chunk for mark in "{}@") or _is_tag(chunk):
             return 0
-        is_unit = before[-1:].isdigit() and split_punctuation(chunk)[1] in self._reader.followers
+        # Where no units are listed, any word after a number may be one.
+        may_be_unit = not self._unit_words or split_punctuation(chunk)[1] in self._reader.followers
+        is_unit = before[-1:].isdigit() and may_be_unit
         return int(is_unit or (not chunk.isalpha() and self._is_core(chunk)))
 
     def _read(self, chunks: tuple[str, ...], follows_year_cue: bool, ends_sentence: bool) -> Expression:
