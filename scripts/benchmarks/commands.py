@@ -9,7 +9,7 @@ import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from measuring import PIDA, process_cost
+from measuring import PIDA, Cost, process_cost
 
 from pida_fairseq import Noise
 from pida_fairseq.evaluation.manifest import write_table
@@ -17,6 +17,7 @@ from pida_fairseq.files import read_parallel, write_text
 
 COMMANDS = (
     "augment said.vi -o noisy.vi",
+    "neighbours",
     "analyze pairs.tsv",
     "analyze pairs.tsv --html page.html",
     "analyze translated.tsv",
@@ -51,6 +52,11 @@ def write_inputs(folder: Path, source: str, target: str, size: int) -> None:
     write_table(folder / "translated.tsv", {**columns, "clean_translation": clean, "hypothesis_translation": noisy})
 
 
+def cost_of(command: str, folder: Path) -> Cost:
+    with (folder / "said.vi").open("rb") as words:  # `neighbours` reads them from stdin
+        return process_cost(*PIDA, *command.split(), folder=folder, stdin=words)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("source", help="Vietnamese sentences, one a line")
@@ -65,7 +71,7 @@ def main() -> None:
                 pool.submit(write_inputs, folder, args.source, args.target, size).result()
         print("command", *(f"{size:,} sentences" for size in args.sizes), sep=" | ")
         for command in (command for command in COMMANDS if args.only in command):
-            costs = [process_cost(*PIDA, *command.split(), folder=folder) for folder in folders]
+            costs = [cost_of(command, folder) for folder in folders]
             print(command, *costs, sep=" | ", flush=True)
 
 

@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 PIDA = ("-m", "pida_fairseq")
 
@@ -22,11 +22,11 @@ def resident_mebibytes() -> float:
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / (1 << 20)
 
 
-def process_cost(*arguments: object, folder: Path | None = None) -> Cost:
+def process_cost(*arguments: object, folder: Path | None = None, stdin: BinaryIO | None = None) -> Cost:
     """Run Python with these arguments on one thread. Linux gives the memory in KiB."""
     command, quiet = [sys.executable, *map(str, arguments)], subprocess.DEVNULL
     environment = {**os.environ, "OMP_NUM_THREADS": "1"}
-    process = subprocess.Popen(command, stdout=quiet, stderr=quiet, cwd=folder, env=environment)
+    process = subprocess.Popen(command, stdin=stdin, stdout=quiet, stderr=quiet, cwd=folder, env=environment)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"failed: {' '.join(command)}")
