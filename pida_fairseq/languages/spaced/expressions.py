@@ -73,10 +73,12 @@ class ExpressionFinder:
             return 2 if is_between_digits or is_between_units else 0
         if chunk.startswith(("(", "[")) or any(mark in chunk for mark in "{}@") or _is_tag(chunk):
             return 0
-        # Where no units are listed, any word after a number may be one.
-        may_be_unit = not self._unit_words or split_punctuation(chunk)[1] in self._reader.followers
-        is_unit = before[-1:].isdigit() and may_be_unit
+        is_unit = before[-1:].isdigit() and self._may_be_unit(chunk)
         return int(is_unit or (not chunk.isalpha() and self._is_core(chunk)))
+
+    def _may_be_unit(self, chunk: str) -> bool:
+        """Where no units are listed, any word may be one."""
+        return not self._unit_words or split_punctuation(chunk)[1] in self._reader.followers
 
     def _read(self, chunks: tuple[str, ...], follows_year_cue: bool, ends_sentence: bool) -> Expression:
         text = " ".join(chunks)
