@@ -21,7 +21,7 @@ CASES = (str.lower, str.lower, str.capitalize, str.upper)
 
 
 def case_of(word: str) -> int:
-    return LOWER if not word[:1].isupper() else UPPER if word[1:].isupper() else TITLE
+    return LOWER if not word[:1].isupper() else UPPER if word.isupper() and len(word) > 1 else TITLE
 
 
 # What arrays need to know of a word. Each word holds it as bytes, so that a batch's array is one join.
